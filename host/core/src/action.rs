@@ -1,0 +1,116 @@
+use std::path::PathBuf;
+
+use url::Url;
+
+use crate::{Handle, Typed};
+
+/// What an action lands on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Target {
+    /// The element that takes the input.
+    pub handle: Handle,
+    /// The captured node that was picked and reviewed: the element itself, or the nearest around a `css=` target.
+    /// The browser does nothing if that node's role, name or record is no longer what the last capture said.
+    pub reviewed: Option<Handle>,
+}
+
+impl From<Handle> for Target {
+    fn from(handle: Handle) -> Self {
+        Self { handle, reviewed: Some(handle) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gesture {
+    Click,
+    DoubleClick,
+    RightClick,
+    Hover,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scroll {
+    Top,
+    Bottom,
+    /// Bring it into view.
+    To(Target),
+    /// Move the scroller at or around it on by most of its height.
+    Onward(Target),
+    /// Move the scroller at or around it back to its start.
+    Rewind(Target),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum TabChoice {
+    First,
+    Last,
+    Close,
+    /// The one tab whose title or URL contains this.
+    Matching(String),
+}
+
+/// One thing that the browser can be made to do.
+#[derive(Debug, Clone)]
+pub enum Action {
+    Navigate(Url),
+    Back,
+    Reload,
+    Point { target: Target, gesture: Gesture },
+    /// Replace the value at once. With `leave`, focus then leaves the field, so that the page hears `change`.
+    Fill { target: Target, text: Typed, leave: bool },
+    /// Replace the value key by key. Never presses Enter or Tab.
+    Type { target: Target, text: Typed },
+    /// Select exactly these options of a native `<select>`.
+    Choose { target: Target, options: Vec<Handle> },
+    /// Press a key, in the target or else wherever the focus is.
+    Press { key: String, target: Option<Target> },
+    Upload { target: Target, files: Vec<PathBuf> },
+    /// Click, and wait for the one whole file that follows.
+    Download { target: Target },
+    Drag { source: Target, target: Target },
+    Scroll(Scroll),
+    Tab(TabChoice),
+}
+
+/// What one guard made of an intent.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Review {
+    Allow,
+    /// A request that writes nothing.
+    Harmless,
+    NeedsApproval { policy: String, why: String },
+    Deny { policy: String, why: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("policy {policy} denied it: {why}")]
+    Denied { policy: String, why: String },
+    #[error("policy {policy} wants a person's approval: {why}")]
+    Unapproved { policy: String, why: String },
+}
+
+/// Leave to do one thing, once. It cannot be copied, and dispatch consumes it.
+#[derive(Debug)]
+pub struct Permit<T = Action>(T);
+
+impl<T> Permit<T> {
+    /// A denial outranks all else, and a wish for approval is met only if a person has `approved`.
+    pub fn issue(action: T, reviews: &[Review], approved: bool) -> Result<Self, Refusal> {
+        let mut waiting = None;
+        for review in reviews.iter().cloned() {
+            match review {
+                Review::Deny { policy, why } => return Err(Refusal::Denied { policy, why }),
+                Review::NeedsApproval { policy, why } if !approved => {
+                    waiting.get_or_insert(Refusal::Unapproved { policy, why });
+                }
+                _ => {}
+            }
+        }
+        waiting.map_or(Ok(Self(action)), Err)
+    }
+
+    pub fn into_action(self) -> T {
+        self.0
+    }
+}

@@ -1,0 +1,87 @@
+//! A node's surroundings, in words.
+
+use itertools::Itertools;
+
+use crate::text::{cut, quoted};
+use crate::{Node, Tree};
+
+const SUMMARY_CHARS: usize = 200;
+const SUMMARY_NODES: usize = 40;
+const NAME_CHARS: usize = 120;
+const CELL_ROLES: &[&str] = &["cell", "gridcell", "rowheader", "columnheader"];
+
+impl Tree {
+    /// What a container says: its name and its texts, joined by ` | `. Buttons and fields are left out, as they are alike in every row.
+    pub fn summary(&self, n: u32) -> String {
+        let texts = self.subtree(n).iter().take(SUMMARY_NODES).filter(|node| {
+            !node.text.is_empty() && (node.n == n || !(node.is_field() || node.has_role(&["button", "option"])))
+        });
+        cut(&texts.map(|node| node.text.as_str()).dedup().join(" | "), SUMMARY_CHARS).into_owned()
+    }
+
+    /// The record and the named places around a node, from the inside out: `row "Nordlys | Oslo" in table "Suppliers"`.
+    pub fn context(&self, n: u32) -> String {
+        let mut places = Vec::new();
+        let mut has_record = false;
+        for outer in self.ancestors(n).filter(|outer| !outer.has_role(CELL_ROLES)) {
+            if outer.is_record() && !has_record {
+                let summary = self.summary(outer.n);
+                has_record = !summary.is_empty() && self.get(n).is_some_and(|node| node.text != summary);
+                if has_record {
+                    places.push(format!("{} {}", outer.role, quoted(&summary)));
+                }
+            } else if let Some(name) = self.place_name(outer, n) {
+                places.push(format!("{} {}", outer.role, quoted(&cut(name, NAME_CHARS))));
+            } else if outer.has_role(&["navigation", "banner", "contentinfo", "dialog", "alertdialog", "menu", "toolbar"]) {
+                places.push(outer.role.clone());
+            }
+        }
+        if places.is_empty()
+            && let Some(heading) = self.heading_before(n)
+            && heading.parent.is_none_or(|parent| self.contains(parent, n))
+        {
+            places.push(format!("section {}", quoted(&cut(&heading.text, NAME_CHARS))));
+        }
+        places.truncate(3);
+        places.join(" in ")
+    }
+
+    /// A container's own name, or else the last of its own headings before the node.
+    fn place_name<'a>(&'a self, outer: &'a Node, n: u32) -> Option<&'a str> {
+        if !outer.text.is_empty() {
+            return Some(&outer.text);
+        }
+        self.heading_before(n).filter(|heading| heading.parent == Some(outer.n)).map(|heading| heading.text.as_str())
+    }
+
+    /// The header of the table column that a node lies in.
+    pub fn column(&self, n: u32) -> Option<&str> {
+        let cell = self.get(n).into_iter().chain(self.ancestors(n)).find(|node| node.has_role(CELL_ROLES))?;
+        let place = self.children(cell.parent).position(|sibling| sibling.n == cell.n)?;
+        let table = self.ancestors(cell.n).find(|node| node.has_role(&["table", "grid", "treegrid"]))?;
+        let first = self.descendants(table.n).iter().take(SUMMARY_NODES).find(|node| node.role == "columnheader")?;
+        let header = self.children(first.parent).nth(place).filter(|header| header.n != cell.n)?;
+        self.subtree(header.n).iter().map(|node| node.text.as_str()).find(|text| !text.is_empty())
+    }
+
+    /// A node as a message names it: `button "Save"`.
+    pub fn label(&self, n: u32) -> String {
+        let Some(node) = self.get(n) else { return String::new() };
+        let text = if node.text.is_empty() { self.summary(n) } else { node.text.clone() };
+        if text.is_empty() { node.role.clone() } else { format!("{} {}", node.role, quoted(&cut(&text, NAME_CHARS))) }
+    }
+
+    /// A node as an option describes it: its label, value, state, column and context.
+    pub fn describe(&self, n: u32) -> String {
+        let Some(node) = self.get(n) else { return String::new() };
+        let mut parts = vec![self.label(n)];
+        parts.extend(node.value.iter().filter(|value| !value.is_empty()).map(|value| format!("= {}", quoted(&cut(value, NAME_CHARS)))));
+        parts.extend(node.hint.iter().map(|hint| format!("({})", quoted(&cut(hint, NAME_CHARS)))));
+        if !node.state.is_empty() {
+            parts.push(format!("[{}]", node.state.iter().join(", ")));
+        }
+        parts.extend(self.column(n).map(|column| format!("in column {}", quoted(&cut(column, NAME_CHARS)))));
+        parts.extend(Some(self.context(n)).filter(|context| !context.is_empty()).map(|context| format!("in {context}")));
+        parts.join(" ")
+    }
+}

@@ -1,0 +1,26 @@
+//! The shared words of jevhost: pages, questions, actions, secrets, site patterns and results.
+//!
+//! Everything here is pure. Types carry the guarantees: only a [`Redactor`] turns a capture into the
+//! [`Page`] that judges and policies accept, and the browser acts only on a [`Permit`].
+
+mod action;
+mod context;
+mod node;
+mod page;
+mod pattern;
+mod question;
+mod secret;
+mod status;
+mod tree;
+
+pub mod result;
+pub mod text;
+
+pub use action::{Action, Gesture, Permit, Refusal, Review, Scroll, TabChoice, Target};
+pub use node::{Node, Rect, State};
+pub use page::{Capture, Frame, Handle, Page};
+pub use pattern::{PatternError, SitePattern};
+pub use question::{Alternative, Answer, JudgeState, Question, Shape, Usage};
+pub use secret::{Secret, Typed};
+pub use status::{Reason, Status};
+pub use tree::Tree;

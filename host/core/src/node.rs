@@ -1,0 +1,131 @@
+use serde::{Deserialize, Serialize};
+
+/// One line of a sparse page: a control, a run of text, or a container that gives others their meaning.
+///
+/// Roles are ARIA's, and these: `text` (one block's inline text, or the part of it between controls),
+/// `clickable` (anything else that takes a click), `card` (one of several like blocks) and `iframe`.
+/// No text stands twice: a label is its control's `text`, and a container's `text` is its own name only.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Node {
+    /// Its place in page order, from 1.
+    pub n: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<u32>,
+    pub role: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub text: String,
+    /// What a field holds or a dropdown shows. Never the text of a password field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// A placeholder, tooltip or description that says more than `text`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// How a field takes its value: an `<input>`'s type, `textarea`, `select` or `editor`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// Where a link leads, with no query and no fragment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+    /// The `form` node that owns it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<u32>,
+    /// An index into the page's frames; 0 is the top page.
+    #[serde(skip_serializing_if = "is_default")]
+    pub frame: u32,
+    #[serde(skip_serializing_if = "is_default")]
+    pub actionable: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub state: Vec<State>,
+    /// Left out on very large pages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Rect>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display, strum::EnumString, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum State {
+    Empty,
+    /// A password field that holds something.
+    Filled,
+    Checked,
+    Unchecked,
+    Mixed,
+    Selected,
+    Pressed,
+    Unpressed,
+    Expanded,
+    Collapsed,
+    Current,
+    Disabled,
+    Readonly,
+    Required,
+    /// The page has marked it so, as opposed to a required field that nobody has touched.
+    Invalid,
+    Multiple,
+    Busy,
+    Modal,
+    /// Behind a modal dialog: it can be read, and not used.
+    Covered,
+    /// A button that submits its form.
+    Submit,
+    Draggable,
+    /// It has more content than it shows.
+    Scrollable,
+}
+
+/// CSS pixels from the top left corner of the top document.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rect {
+    pub x: i32,
+    pub y: i32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Node {
+    pub fn is(&self, state: State) -> bool {
+        self.state.contains(&state)
+    }
+
+    pub fn has_role(&self, roles: &[&str]) -> bool {
+        roles.contains(&self.role.as_str())
+    }
+
+    /// It is on or off.
+    pub fn is_toggle(&self) -> bool {
+        self.has_role(&["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"])
+            || self.is(State::Pressed)
+            || self.is(State::Unpressed)
+    }
+
+    /// It takes text, a date or a number.
+    pub fn is_writable(&self) -> bool {
+        self.has_role(&["textbox", "searchbox", "spinbutton", "slider"])
+            || self.input.as_deref().is_some_and(|input| {
+                !matches!(input, "select" | "file" | "checkbox" | "radio" | "submit" | "button" | "reset" | "image")
+            })
+    }
+
+    /// It offers options.
+    pub fn is_chooser(&self) -> bool {
+        self.has_role(&["combobox", "listbox", "radiogroup"])
+    }
+
+    /// It holds a value of some kind.
+    pub fn is_field(&self) -> bool {
+        self.is_toggle() || self.is_writable() || self.is_chooser() || self.input.as_deref() == Some("file")
+    }
+
+    /// One of a kind: a row, a list item or a card.
+    pub fn is_record(&self) -> bool {
+        self.has_role(&["row", "listitem", "card", "article"])
+    }
+}

@@ -1,0 +1,100 @@
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Tree;
+
+/// The browser's token for one element or run of text. It stays the same for as long as that lives, and is never given to another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Handle(pub u64);
+
+/// A document of a page. An `about:` or `blob:` frame has the origin and URL of its creator.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frame {
+    pub url: String,
+}
+
+/// A page as the browser read it. It may hold secrets: it cannot be printed or saved, and no judge or policy accepts it.
+#[derive(Default)]
+pub struct Capture {
+    pub url: String,
+    pub title: String,
+    /// The top page comes first.
+    pub frames: Vec<Frame>,
+    pub tree: Arc<Tree>,
+    /// One for each node, in the same order.
+    pub handles: Vec<Handle>,
+    /// False if a frame could not be read or a limit was reached.
+    pub whole: bool,
+}
+
+impl Capture {
+    pub fn handle(&self, n: u32) -> Option<Handle> {
+        self.handles.get(n.checked_sub(1)? as usize).copied()
+    }
+
+    pub fn number(&self, handle: Handle) -> Option<u32> {
+        self.handles.iter().zip(1..).find_map(|(other, n)| (*other == handle).then_some(n))
+    }
+
+    /// The URL of the frame that holds a node.
+    pub fn url_of(&self, n: u32) -> &str {
+        frame_url(&self.tree, &self.frames, n).unwrap_or(&self.url)
+    }
+}
+
+impl fmt::Debug for Capture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Capture").field("nodes", &self.handles.len()).finish_non_exhaustive()
+    }
+}
+
+/// A capture with every secret, private value and URL query removed. Its nodes keep the capture's numbers.
+///
+/// It is made by [`crate::Redactor::page`], or read back from a file that such a page was saved to.
+#[derive(Debug, Default, Clone, Serialize, Deserialize)]
+pub struct Page {
+    pub(crate) url: String,
+    pub(crate) title: String,
+    pub(crate) frames: Vec<Frame>,
+    pub(crate) nodes: Arc<Tree>,
+    pub(crate) whole: bool,
+}
+
+impl Page {
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    /// The URL of the frame that holds a node.
+    pub fn url_of(&self, n: u32) -> &str {
+        frame_url(&self.nodes, &self.frames, n).unwrap_or(&self.url)
+    }
+
+    /// False if part of the page could not be read, so that it proves no absence.
+    pub fn is_whole(&self) -> bool {
+        self.whole
+    }
+}
+
+impl Deref for Page {
+    type Target = Tree;
+
+    fn deref(&self) -> &Tree {
+        &self.nodes
+    }
+}
+
+fn frame_url<'a>(tree: &Tree, frames: &'a [Frame], n: u32) -> Option<&'a str> {
+    Some(&frames.get(tree.get(n)?.frame as usize)?.url)
+}

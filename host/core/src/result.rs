@@ -1,0 +1,193 @@
+//! The one result value from which every report is made. All its text is redacted.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Answer, Question, Reason, Status, Usage};
+
+/// The version of this format.
+pub const SCHEMA: u32 = 1;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct RunResult {
+    pub schema: u32,
+    pub status: Status,
+    pub judge: JudgeInfo,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    #[serde(default)]
+    pub duration_ms: u64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    pub flows: Vec<FlowResult>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct JudgeInfo {
+    /// `jev`, `local`, `none`, `scripted`, or a server's URL.
+    pub name: String,
+    pub model: Option<String>,
+}
+
+/// Share `index` of `count`, counted from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FlowResult {
+    pub file: String,
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<Row>,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    pub outputs: IndexMap<String, serde_json::Value>,
+    pub usage: Usage,
+    pub duration_ms: u64,
+    pub attempts: u32,
+    /// The lines of the steps that missed their lock and were judged in place.
+    pub healed: Vec<u32>,
+    pub policies: Vec<PolicyUse>,
+    pub steps: Vec<StepResult>,
+}
+
+/// A row of a data file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    /// Counted from 1, as `--redo` counts.
+    pub number: u32,
+    pub line: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PolicyUse {
+    pub name: String,
+    pub digest: String,
+    /// `enforce` or `shadow`.
+    pub mode: String,
+    pub calls: u64,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StepResult {
+    /// Given if the step stands in another file than its flow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    pub line: u32,
+    pub kind: String,
+    /// What the step says: its target, claim or task.
+    pub text: String,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Reason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// From the start of its flow.
+    pub started_ms: u64,
+    pub duration_ms: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<serde_json::Value>,
+    pub decisions: Vec<Decision>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dialogs: Vec<DialogNote>,
+    /// The writing requests that it caused.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub commits: Vec<RequestNote>,
+    /// A goal's inputs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<InputNote>,
+    /// What proved a goal, or what the site said against it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<String>,
+    /// Kept for a step that did not pass, and for every step if a report needs it. It is saved beside the result, not in it.
+    #[serde(skip)]
+    pub trace: Option<Box<Trace>>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Decision {
+    pub point: String,
+    pub subject: String,
+    /// `judge`, `lock`, `selector` or `policy:NAME`.
+    pub by: String,
+    /// `decided`, `none`, `ambiguous`, `unsure` or `later`.
+    pub status: String,
+    /// What was chosen, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chosen: Option<String>,
+    pub probability: Option<f64>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub why: String,
+    /// The likeliest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Candidate>,
+    /// Each policy's change to the draft, in words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Candidate {
+    pub description: String,
+    pub probability: f64,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct DialogNote {
+    pub kind: String,
+    pub message: String,
+    pub answer: String,
+    /// `step` or `policy:NAME`.
+    pub by: String,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct RequestNote {
+    pub method: String,
+    pub url: String,
+    pub status: Option<u16>,
+    /// Given for the request that a dry run held.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct InputNote {
+    pub name: String,
+    pub applied: bool,
+    /// `equal`, `different` or `unobserved`.
+    pub readback: String,
+}
+
+/// What a person needs to see why a step went as it did.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Trace {
+    /// A PNG, with redacted nodes covered and the target outlined.
+    #[serde(skip)]
+    pub screenshot: Option<Vec<u8>>,
+    pub snapshot: String,
+    pub exchanges: Vec<Exchange>,
+    pub requests: Vec<RequestNote>,
+    pub console: Vec<String>,
+}
+
+/// What the judge was sent, exactly, and what it said. After a judge's error there are no answers.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Exchange {
+    pub state: String,
+    pub questions: Vec<Question>,
+    pub answers: Vec<Answer>,
+    pub model: Option<String>,
+    pub usage: Usage,
+}

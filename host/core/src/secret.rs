@@ -1,0 +1,77 @@
+use std::fmt;
+
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::SitePattern;
+
+/// A value that reaches its own sites and nothing else. It has no `Display`.
+#[derive(Debug, Clone)]
+pub struct Secret {
+    pub name: String,
+    pub value: SecretString,
+    /// Where it may be typed, beside the flow's own origin.
+    pub sites: Vec<SitePattern>,
+}
+
+/// Text on its way to a page, with the form in which everyone else sees it.
+#[derive(Clone)]
+pub struct Typed {
+    text: SecretString,
+    shown: String,
+    secrets: Vec<Secret>,
+}
+
+impl Typed {
+    pub fn public(text: impl Into<String>) -> Self {
+        let shown = text.into();
+        Self { text: shown.clone().into(), shown, secrets: Vec::new() }
+    }
+
+    pub fn private(name: &str, text: &str) -> Self {
+        Self { text: text.into(), shown: placeholder(name), secrets: Vec::new() }
+    }
+
+    pub fn secret(secret: &Secret) -> Self {
+        Self { text: secret.value.clone(), shown: placeholder(&secret.name), secrets: vec![secret.clone()] }
+    }
+
+    /// The real text: for the browser, and for comparing in code.
+    pub fn expose(&self) -> &str {
+        self.text.expose_secret()
+    }
+
+    /// The text with `[input:name]` for each secret or private part.
+    pub fn shown(&self) -> &str {
+        &self.shown
+    }
+
+    pub fn is_public(&self) -> bool {
+        self.secrets.is_empty() && self.shown == self.expose()
+    }
+
+    pub fn secrets(&self) -> &[Secret] {
+        &self.secrets
+    }
+}
+
+impl FromIterator<Typed> for Typed {
+    fn from_iter<I: IntoIterator<Item = Typed>>(parts: I) -> Self {
+        let (mut text, mut shown, mut secrets) = (String::new(), String::new(), Vec::new());
+        for part in parts {
+            text.push_str(part.expose());
+            shown.push_str(&part.shown);
+            secrets.extend(part.secrets);
+        }
+        Self { text: text.into(), shown, secrets }
+    }
+}
+
+impl fmt::Debug for Typed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.shown.fmt(f)
+    }
+}
+
+pub(crate) fn placeholder(name: &str) -> String {
+    format!("[input:{name}]")
+}

@@ -1,0 +1,1 @@
+//! Runs the steps, goals and suites of jevhost.

@@ -1,0 +1,1 @@
+//! Reads and checks the flows, configuration and data of jevhost.

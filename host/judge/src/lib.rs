@@ -1,0 +1,1 @@
+//! The Judge trait of jevhost, and the Jev transport.

@@ -1,0 +1,1 @@
+//! The WebAssembly policy sandbox of jevhost.
