@@ -1,0 +1,3 @@
+steps:
+  - form: {Username: ada, Password: "${password}"}
+  - click: Sign in

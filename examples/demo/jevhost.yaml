@@ -1,0 +1,4 @@
+policies:
+  - use: rules
+    settings:
+      deny: ["Delete*"]
