@@ -1,0 +1,25 @@
+//! What a test stands on: a [`Scene`] is a [`Site`], a scripted [`Judge`] and a folder in which the binary runs.
+
+mod http;
+mod judge;
+mod run;
+mod scene;
+mod site;
+
+pub use http::{Reply, Request};
+pub use judge::Judge;
+pub use run::{Ran, Running};
+pub use scene::Scene;
+pub use serde_json::{Value, json};
+pub use site::Site;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// How long anything may take before a test gives up on it. Generous, for a heavily loaded machine.
+pub const PATIENCE: Duration = Duration::from_secs(300);
+
+/// A path below the root of the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
