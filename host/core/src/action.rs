@@ -55,19 +55,43 @@ pub enum Action {
     Navigate(Url),
     Back,
     Reload,
-    Point { target: Target, gesture: Gesture },
+    Point {
+        target: Target,
+        gesture: Gesture,
+    },
     /// Replace the value at once. With `leave`, focus then leaves the field, so that the page hears `change`.
-    Fill { target: Target, text: Typed, leave: bool },
+    Fill {
+        target: Target,
+        text: Typed,
+        leave: bool,
+    },
     /// Replace the value key by key. Never presses Enter or Tab.
-    Type { target: Target, text: Typed },
+    Type {
+        target: Target,
+        text: Typed,
+    },
     /// Select exactly these options of a native `<select>`.
-    Choose { target: Target, options: Vec<Handle> },
+    Choose {
+        target: Target,
+        options: Vec<Handle>,
+    },
     /// Press a key, in the target or else wherever the focus is.
-    Press { key: String, target: Option<Target> },
-    Upload { target: Target, files: Vec<PathBuf> },
+    Press {
+        key: String,
+        target: Option<Target>,
+    },
+    Upload {
+        target: Target,
+        files: Vec<PathBuf>,
+    },
     /// Click, and wait for the one whole file that follows.
-    Download { target: Target },
-    Drag { source: Target, target: Target },
+    Download {
+        target: Target,
+    },
+    Drag {
+        source: Target,
+        target: Target,
+    },
     Scroll(Scroll),
     Tab(TabChoice),
 }
@@ -78,8 +102,14 @@ pub enum Review {
     Allow,
     /// A request that writes nothing.
     Harmless,
-    NeedsApproval { policy: String, why: String },
-    Deny { policy: String, why: String },
+    NeedsApproval {
+        policy: String,
+        why: String,
+    },
+    Deny {
+        policy: String,
+        why: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

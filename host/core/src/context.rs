@@ -32,7 +32,15 @@ impl Tree {
                 }
             } else if let Some(name) = self.place_name(outer, n) {
                 places.push(format!("{} {}", outer.role, quoted(&cut(name, NAME_CHARS))));
-            } else if outer.has_role(&["navigation", "banner", "contentinfo", "dialog", "alertdialog", "menu", "toolbar"]) {
+            } else if outer.has_role(&[
+                "navigation",
+                "banner",
+                "contentinfo",
+                "dialog",
+                "alertdialog",
+                "menu",
+                "toolbar",
+            ]) {
                 places.push(outer.role.clone());
             }
         }
@@ -75,13 +83,19 @@ impl Tree {
     pub fn describe(&self, n: u32) -> String {
         let Some(node) = self.get(n) else { return String::new() };
         let mut parts = vec![self.label(n)];
-        parts.extend(node.value.iter().filter(|value| !value.is_empty()).map(|value| format!("= {}", quoted(&cut(value, NAME_CHARS)))));
+        parts.extend(
+            node.value
+                .iter()
+                .filter(|value| !value.is_empty())
+                .map(|value| format!("= {}", quoted(&cut(value, NAME_CHARS)))),
+        );
         parts.extend(node.hint.iter().map(|hint| format!("({})", quoted(&cut(hint, NAME_CHARS)))));
         if !node.state.is_empty() {
             parts.push(format!("[{}]", node.state.iter().join(", ")));
         }
         parts.extend(self.column(n).map(|column| format!("in column {}", quoted(&cut(column, NAME_CHARS)))));
-        parts.extend(Some(self.context(n)).filter(|context| !context.is_empty()).map(|context| format!("in {context}")));
+        parts
+            .extend(Some(self.context(n)).filter(|context| !context.is_empty()).map(|context| format!("in {context}")));
         parts.join(" ")
     }
 }

@@ -4,12 +4,16 @@
 //! [`Page`] that judges and policies accept, and the browser acts only on a [`Permit`].
 
 mod action;
+mod changes;
 mod context;
+mod matcher;
 mod node;
 mod page;
 mod pattern;
 mod question;
+mod redact;
 mod secret;
+mod snapshot;
 mod status;
 mod tree;
 
@@ -17,10 +21,14 @@ pub mod result;
 pub mod text;
 
 pub use action::{Action, Gesture, Permit, Refusal, Review, Scroll, TabChoice, Target};
+pub use changes::Changes;
+pub use matcher::{Matcher, field_holds, numbers_in};
 pub use node::{Node, Rect, State};
 pub use page::{Capture, Frame, Handle, Page};
 pub use pattern::{PatternError, SitePattern};
 pub use question::{Alternative, Answer, JudgeState, Question, Shape, Usage};
+pub use redact::Redactor;
 pub use secret::{Secret, Typed};
+pub use snapshot::{Excerpt, Snapshot, SnapshotError};
 pub use status::{Reason, Status};
 pub use tree::Tree;

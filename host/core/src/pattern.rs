@@ -47,7 +47,8 @@ impl SitePattern {
         let path = || percent_decode_str(url.path()).decode_utf8_lossy();
         // A server may decode `%2f` and then climb out of the allowed folder.
         let stays = |path: &str| !path.split(['/', '\\']).any(|part| part == ".." || part.starts_with("..;"));
-        self.matches_origin(url) && self.path.as_ref().is_none_or(|glob| stays(&path()) && WildMatch::new(glob).matches(&path()))
+        self.matches_origin(url)
+            && self.path.as_ref().is_none_or(|glob| stays(&path()) && WildMatch::new(glob).matches(&path()))
     }
 
     /// Like [`Self::matches`], whatever the path.
@@ -65,10 +66,13 @@ impl SitePattern {
 
     /// Whether every URL that `other` matches is matched by this pattern too.
     pub fn covers(&self, other: &Self) -> bool {
-        let port = self.port == Port::Any || (self.port == other.port && other.port != Port::Any);
+        let port = self.port == Port::Any || self.port == other.port;
         let scheme = self.scheme == other.scheme || (self.scheme.is_none() && other.scheme.as_deref() != Some("file"));
         // A `*` in the other's text can only be matched by a `*` in ours.
-        let path = self.path.as_ref().is_none_or(|glob| other.path.as_ref().is_some_and(|path| WildMatch::new(glob).matches(path)));
+        let path = self
+            .path
+            .as_ref()
+            .is_none_or(|glob| other.path.as_ref().is_some_and(|path| WildMatch::new(glob).matches(path)));
         scheme && port && path && WildMatch::new(&self.host).matches(&other.host)
     }
 
@@ -114,7 +118,9 @@ fn parse_host(host: &str) -> Result<String, &'static str> {
         let plain = |part: &str| part.chars().all(|c| c.is_ascii_alphanumeric() || "*.-_".contains(c));
         return if plain(wild) && plain(fixed) { Ok(host.to_ascii_lowercase()) } else { Err("its host is not valid") };
     }
-    Host::parse(host.strip_suffix('.').unwrap_or(host)).map(|host| host.to_string()).map_err(|_| "its host is not valid")
+    Host::parse(host.strip_suffix('.').unwrap_or(host))
+        .map(|host| host.to_string())
+        .map_err(|_| "its host is not valid")
 }
 
 impl FromStr for SitePattern {
@@ -122,7 +128,8 @@ impl FromStr for SitePattern {
 
     fn from_str(source: &str) -> Result<Self, PatternError> {
         let refuse = |fault| PatternError { pattern: source.to_owned(), fault };
-        let (scheme, rest) = source.split_once("://").ok_or_else(|| refuse("it starts with a scheme, as in https://*.example.com"))?;
+        let (scheme, rest) =
+            source.split_once("://").ok_or_else(|| refuse("it starts with a scheme, as in https://*.example.com"))?;
         let scheme = match web_scheme(&scheme.to_ascii_lowercase()) {
             "*" => None,
             known @ ("http" | "https" | "file") => Some(known.to_owned()),
@@ -136,12 +143,18 @@ impl FromStr for SitePattern {
         let (host, port) = match authority.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')) {
             None => (authority, Port::Usual),
             Some((host, "*")) => (host, Port::Any),
-            Some((host, port)) => match (port.parse().map_err(|_| refuse("its port must be a number or *"))?, scheme.as_deref()) {
-                (80, Some("http")) | (443, Some("https")) => (host, Port::Usual),
-                (port, _) => (host, Port::Exactly(port)),
-            },
+            Some((host, port)) => {
+                match (port.parse().map_err(|_| refuse("its port must be a number or *"))?, scheme.as_deref()) {
+                    (80, Some("http")) | (443, Some("https")) => (host, Port::Usual),
+                    (port, _) => (host, Port::Exactly(port)),
+                }
+            }
         };
-        let host = if scheme.as_deref() == Some("file") && host.is_empty() { String::new() } else { parse_host(host).map_err(refuse)? };
+        let host = if scheme.as_deref() == Some("file") && host.is_empty() {
+            String::new()
+        } else {
+            parse_host(host).map_err(refuse)?
+        };
         let path = Some(path.into_owned()).filter(|path| !matches!(path.as_str(), "" | "/" | "/*"));
         Ok(Self { source: source.to_owned(), scheme, host, port, path })
     }

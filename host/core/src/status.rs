@@ -2,7 +2,22 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// How a step, a flow or a run ended. The order is that of gravity: a suite ends as its gravest flow.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, strum::Display, strum::EnumString)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+    strum::EnumString,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Status {
@@ -37,7 +52,9 @@ impl Status {
 }
 
 /// The stable word for why something ended as it did. Later releases may add words.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, strum::Display, strum::EnumIter)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, strum::Display, strum::EnumIter,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -103,11 +120,15 @@ impl Reason {
         match self {
             Verified | Readback | Policy | DryRun | ExpectedStatus => Status::Passed,
             AlreadyDone | NotRun => Status::Skipped,
-            NotFound | Hidden | Disabled | Readonly | Covered | Unsteady | WrongControl | NoSuchOption | ValueMismatch
-            | InvalidForm | Rejected | FalseClaim | CheckFailed | WrongAnswer | Navigation | NoDownload | NoDialog
-            | MissingFile | BadValue | RepeatLimit | UnexpectedStatus => Status::Failed,
-            Unsure | Ambiguous | Unverified | EffectUnknown | MissingInput | ReplayMiss | PageCut => Status::Inconclusive,
-            Denied | NeedsApproval | NotAllowed | SecretSite | Dialog | StepLimit | RequestLimit | Interrupted => Status::Stopped,
+            NotFound | Hidden | Disabled | Readonly | Covered | Unsteady | WrongControl | NoSuchOption
+            | ValueMismatch | InvalidForm | Rejected | FalseClaim | CheckFailed | WrongAnswer | Navigation
+            | NoDownload | NoDialog | MissingFile | BadValue | RepeatLimit | UnexpectedStatus => Status::Failed,
+            Unsure | Ambiguous | Unverified | EffectUnknown | MissingInput | ReplayMiss | PageCut => {
+                Status::Inconclusive
+            }
+            Denied | NeedsApproval | NotAllowed | SecretSite | Dialog | StepLimit | RequestLimit | Interrupted => {
+                Status::Stopped
+            }
             BrowserError | JudgeError | PolicyError | WriteError => Status::Error,
         }
     }

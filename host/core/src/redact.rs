@@ -1,0 +1,201 @@
+//! Takes secrets and private values out of everything that leaves the browser's side of the host.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use regex::Regex;
+use secrecy::ExposeSecret;
+
+use crate::matcher::Haystack;
+use crate::secret::placeholder;
+use crate::text::bare_url;
+use crate::{Capture, Frame, Handle, Matcher, Node, Page, Secret, State, Tree, Typed};
+
+const PATTERN_MARK: &str = "[redacted]";
+
+/// Knows one flow's secrets and private values, and is the only maker of a [`Page`].
+#[derive(Clone, Default)]
+pub struct Redactor {
+    hidden: Vec<Hidden>,
+    patterns: Vec<Regex>,
+    /// What each control that was written shows from then on.
+    written: HashMap<Handle, String>,
+    revision: u64,
+}
+
+#[derive(Clone)]
+struct Hidden {
+    mark: String,
+    value: String,
+    matcher: Matcher,
+    spares: Spares,
+}
+
+/// The labels, headings and control names in which a private word stays readable.
+#[derive(Clone)]
+enum Spares {
+    /// It has not been written yet, so the page cannot have them from us.
+    All,
+    Only(HashSet<String>),
+    None,
+}
+
+impl Redactor {
+    pub fn add_secret(&mut self, secret: &Secret) {
+        let value = secret.value.expose_secret();
+        self.add(&secret.name, value, Matcher::anywhere(value), Spares::None);
+    }
+
+    pub fn add_private(&mut self, name: &str, value: &str) {
+        let matcher = Matcher::words(value);
+        let spares = if matcher.is_one_word() { Spares::All } else { Spares::None };
+        self.add(name, value, matcher, spares);
+    }
+
+    fn add(&mut self, name: &str, value: &str, matcher: Matcher, spares: Spares) {
+        let mark = placeholder(name);
+        if !value.trim().is_empty() && !self.hidden.iter().any(|known| known.mark == mark && known.value == value) {
+            self.hidden.push(Hidden { mark, value: value.to_owned(), matcher, spares });
+            self.revision += 1;
+        }
+    }
+
+    /// For secrets that a page prints, which nobody knows beforehand.
+    pub fn add_pattern(&mut self, pattern: Regex) {
+        self.patterns.push(pattern);
+        self.revision += 1;
+    }
+
+    /// To be called before text goes to a control, with the page as it is then.
+    pub fn note_write(&mut self, control: Handle, text: &Typed, before: &Capture) {
+        if text.is_public() {
+            self.revision += u64::from(self.written.remove(&control).is_some());
+            return;
+        }
+        self.written.insert(control, text.shown().to_owned());
+        self.revision += 1;
+        for hidden in self.hidden.iter_mut().filter(|hidden| text.shown().contains(&hidden.mark)) {
+            if matches!(hidden.spares, Spares::All) {
+                let names = before.tree.nodes().iter().filter(|node| is_name(node) && hidden.matcher.is_in(&node.text));
+                hidden.spares = Spares::Only(names.map(|node| node.text.clone()).collect());
+            }
+        }
+    }
+
+    /// It changes whenever the same capture would give another page.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// A flow's own sentence. A private value in it is from then on hidden in names too, so that the two still meet.
+    pub fn sentence(&mut self, sentence: &Typed) -> String {
+        let redacted = self.replace(sentence.shown(), |hidden| !matches!(hidden.spares, Spares::All));
+        for hidden in self.hidden.iter_mut().filter(|hidden| redacted.contains(&hidden.mark)) {
+            self.revision += u64::from(!matches!(std::mem::replace(&mut hidden.spares, Spares::None), Spares::None));
+        }
+        redacted
+    }
+
+    pub fn text(&self, text: &str) -> String {
+        self.replace(text, |_| true)
+    }
+
+    /// A message of the host's, which quotes sentences and names that are redacted already. Words that those spare stay.
+    pub fn message(&self, message: &str) -> String {
+        self.replace(message, |hidden| !matches!(hidden.spares, Spares::All))
+    }
+
+    /// With no query either.
+    pub fn url(&self, url: &str) -> String {
+        // Redacted first: a secret with a `?` or `#` in it would otherwise be cut, and its head left behind.
+        let path_start = url.find("://").and_then(|at| url[at + 3..].find('/').map(|path| at + 3 + path)).unwrap_or(0);
+        let (origin, path) = url.split_at(path_start);
+        let bare = bare_url(&format!("{origin}{}", self.text(path)));
+        self.replace(&bare, |hidden| !hidden.matcher.is_for_words())
+    }
+
+    pub fn page(&self, capture: &Capture) -> Page {
+        let mut nodes = Arc::clone(&capture.tree);
+        let changes: Vec<Node> = self.changed_nodes(capture).collect();
+        if !changes.is_empty() {
+            let mut all = capture.tree.nodes().to_vec();
+            for node in changes {
+                let index = node.n as usize - 1;
+                all[index] = node;
+            }
+            nodes = Arc::new(Tree::from(all));
+        }
+        let frames = capture.frames.iter().map(|frame| Frame { url: self.url(&frame.url) }).collect();
+        Page { url: self.url(&capture.url), title: self.text(&capture.title), frames, nodes, whole: capture.whole }
+    }
+
+    /// What a screenshot must cover.
+    pub fn revealing(&self, capture: &Capture) -> Vec<Handle> {
+        self.changed_nodes(capture).filter_map(|node| capture.handle(node.n)).collect()
+    }
+
+    fn changed_nodes<'a>(&'a self, capture: &'a Capture) -> impl Iterator<Item = Node> + 'a {
+        let nodes = if self.hidden.is_empty() && self.patterns.is_empty() && self.written.is_empty() {
+            &[]
+        } else {
+            capture.tree.nodes()
+        };
+        nodes.iter().filter_map(|node| {
+            let redacted = self.node(node, capture.handle(node.n));
+            (redacted != *node).then_some(redacted)
+        })
+    }
+
+    fn node(&self, node: &Node, handle: Option<Handle>) -> Node {
+        let applies = |hidden: &Hidden| match &hidden.spares {
+            Spares::All => !is_name(node),
+            Spares::Only(names) => !(is_name(node) && names.contains(&node.text)),
+            Spares::None => true,
+        };
+        let written = handle.and_then(|handle| self.written.get(&handle)).filter(|_| !node.is(State::Empty));
+        let value = node.value.as_ref().map(|value| written.cloned().unwrap_or_else(|| self.text(value)));
+        let text = self.replace(&node.text, applies);
+        let hint = node.hint.as_deref().map(|hint| self.text(hint));
+        let link = node.link.as_deref().map(|link| self.url(link));
+        Node { text, value, hint, link, ..node.clone() }
+    }
+
+    fn replace(&self, text: &str, applies: impl Fn(&Hidden) -> bool) -> String {
+        if text.is_empty() || (self.hidden.is_empty() && self.patterns.is_empty()) {
+            return text.to_owned();
+        }
+        let haystack = Haystack::new(text);
+        let mut found: Vec<(Range<usize>, &str)> = Vec::new();
+        for hidden in self.hidden.iter().filter(|hidden| applies(hidden)) {
+            found.extend(hidden.matcher.find(&haystack).into_iter().map(|range| (range, hidden.mark.as_str())));
+        }
+        let printed =
+            self.patterns.iter().flat_map(|pattern| pattern.find_iter(text)).filter(|found| !found.is_empty());
+        found.extend(printed.map(|found| (found.range(), PATTERN_MARK)));
+        if found.is_empty() {
+            return text.to_owned();
+        }
+        // A mark that is already there stays whole, even if a value is `name` or `input`.
+        let marks = self.hidden.iter().flat_map(|hidden| text.match_indices(&hidden.mark));
+        found.extend(marks.map(|(at, mark)| (at..at + mark.len(), mark)));
+        found.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+        let (mut redacted, mut done, mut last) = (String::new(), 0, "");
+        for (range, mark) in found.into_iter() {
+            if range.end > done {
+                if range.start >= done || mark != last {
+                    redacted.push_str(&text[done.min(range.start)..range.start]);
+                    redacted.push_str(mark);
+                }
+                (done, last) = (range.end, mark);
+            }
+        }
+        redacted + &text[done..]
+    }
+}
+
+fn is_name(node: &Node) -> bool {
+    node.actionable
+        || node.is_field()
+        || node.has_role(&["heading", "columnheader", "term", "group", "option", "button", "form"])
+}

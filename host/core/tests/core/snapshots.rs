@@ -1,0 +1,57 @@
+use std::sync::Arc;
+
+use jevhost_core::text::tokens;
+use jevhost_core::{Capture, Excerpt, Node, Page, Redactor, Tree};
+use proptest::prelude::*;
+
+use crate::page;
+
+const SUPPLIERS: &str = r#"- n1 table "Suppliers":
+  - n2 row:
+    - n3 columnheader "Name"
+    - n4 columnheader "Discount"
+  - n5 row [actionable]:
+    - 'n6 cell "Alder: it''s #1"'
+    - n7 cell:
+      - n8 textbox "Rate" = "15" ("per cent") [required]
+- n9 button "Save" [submit]
+"#;
+
+#[test]
+fn a_snapshot_reads_back_to_the_same_bytes() {
+    assert_eq!(
+        page(SUPPLIERS).snapshot(),
+        format!("page: {{url: \"https://shop.test/\", title: \"\"}}\nnodes:\n{SUPPLIERS}")
+    );
+}
+
+#[test]
+fn a_control_is_described_with_its_column_and_row() {
+    let described = r#"textbox "Rate" = "15" ("per cent") [required] in column "Discount" in row "Alder: it's #1" in table "Suppliers""#;
+    assert_eq!(page(SUPPLIERS).describe(8), described);
+}
+
+#[test]
+fn a_page_over_the_budget_keeps_its_focus_and_marks_the_cut() {
+    let rows: String =
+        (0..500).map(|n| format!("  - row:\n    - cell \"Order {n}\"\n    - button \"Ship\"\n")).collect();
+    let snapshot =
+        page(&format!("- table:\n{rows}")).excerpt(Excerpt { focus: &[1201], budget: Some(500), ..Excerpt::default() });
+    assert!(snapshot.cut && snapshot.over_budget);
+    assert!(snapshot.text.contains("Order 399") && snapshot.text.contains(" cut)"), "{}", snapshot.text);
+    assert!(tokens(&snapshot.text) < 560);
+    assert!(!Page::from_snapshot(&snapshot.text).unwrap().is_whole());
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn page_text_cannot_add_a_node(texts in prop::collection::vec((r#"(.|\n|: | #|"|'|- n9 )*"#, any::<bool>()), 1..6)) {
+        let node = |((text, nested), n): ((String, bool), u32)| Node { role: "group".into(), text, parent: nested.then_some(n), ..Node::default() };
+        let tree = Tree::from(texts.into_iter().zip(0..).map(node).collect::<Vec<_>>());
+        let page = Redactor::default().page(&Capture { tree: Arc::new(tree), whole: true, ..Capture::default() });
+        let parents = |page: &Page| page.nodes().iter().map(|node| node.parent).collect::<Vec<_>>();
+        prop_assert_eq!(parents(&Page::from_snapshot(&page.snapshot()).unwrap()), parents(&page));
+    }
+}
