@@ -1,0 +1,94 @@
+//! Patterns with `*`, which ignore case and spacing.
+
+use std::fmt;
+
+use jevhost_sdk::Node;
+use jevhost_sdk::text::fold;
+use serde::Deserialize;
+use wildmatch::WildMatchPattern;
+
+const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE"];
+
+/// A question mark is common in a dialog and stands for itself, so the one-character wildcard is one that nobody types.
+type Pattern = WildMatchPattern<'*', '\0'>;
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct Glob {
+    written: String,
+    pattern: Pattern,
+}
+
+impl TryFrom<String> for Glob {
+    type Error = &'static str;
+
+    fn try_from(written: String) -> Result<Self, Self::Error> {
+        match fold(&written) {
+            folded if folded.is_empty() => Err("a pattern is empty"),
+            folded => Ok(Self { pattern: Pattern::new(&folded), written }),
+        }
+    }
+}
+
+impl Glob {
+    /// The whole text matches, with or without the icons and punctuation around it.
+    pub fn matches(&self, text: &str) -> bool {
+        let text = fold(text);
+        let mark = |c: char| !c.is_alphanumeric();
+        [&text, text.trim_start_matches(mark), text.trim_matches(mark)].iter().any(|text| self.pattern.matches(text))
+    }
+
+    /// A button's tooltip counts as a name, since an icon may have no other.
+    pub fn names(&self, control: &Node) -> bool {
+        self.matches(&control.text)
+            || control.hint.as_ref().is_some_and(|hint| !control.is_field() && self.matches(hint))
+    }
+}
+
+impl fmt::Display for Glob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written)
+    }
+}
+
+/// `[METHOD ]GLOB`, on a URL without its query.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct RequestGlob {
+    written: String,
+    method: Option<String>,
+    url: Pattern,
+}
+
+impl TryFrom<String> for RequestGlob {
+    type Error = String;
+
+    fn try_from(written: String) -> Result<Self, String> {
+        let (method, url) = match written.split_whitespace().collect::<Vec<_>>()[..] {
+            [url] => (None, url),
+            [method, url] if METHODS.contains(&method.to_ascii_uppercase().as_str()) => (Some(method.to_owned()), url),
+            _ => return Err(format!("`{written}` is not `[METHOD ]URL`, as in `DELETE */projects/*`")),
+        };
+        if url.contains('?') {
+            return Err(format!("`{written}` has a query, and URLs are matched without theirs"));
+        }
+        let url = url.to_lowercase();
+        if !url.starts_with('*') && !url.contains("://") {
+            return Err(format!("`{written}` can match no whole URL: start it with `*` or `https://`"));
+        }
+        Ok(Self { method, url: Pattern::new(&url), written })
+    }
+}
+
+impl RequestGlob {
+    pub fn matches(&self, method: &str, url: &str) -> bool {
+        let url = url.split(['?', '#']).next().unwrap_or(url);
+        self.method.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(method)) && self.url.matches(&url.to_lowercase())
+    }
+}
+
+impl fmt::Display for RequestGlob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written)
+    }
+}

@@ -1,0 +1,244 @@
+//! The frozen page. It stays in the host, and a policy looks up what it needs.
+
+use crate::bindings::{convert, extra, flagged, host, wit};
+
+pub use wit::Rect;
+
+const DEFAULT_LIMIT: u32 = 1000;
+
+/// A control, a run of text, or a container.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Node {
+    /// Its place in page order, from 1.
+    pub n: u32,
+    pub parent: Option<u32>,
+    /// An ARIA role, or `text`, `clickable`, `card` or `iframe`.
+    pub role: String,
+    /// A control's name, a container's own name, or the text itself.
+    pub text: String,
+    /// What a field holds. A private value reads `[input:NAME]`.
+    pub value: Option<String>,
+    /// A placeholder, tooltip or description.
+    pub hint: Option<String>,
+    /// How a field takes its value: an `<input>`'s type, `textarea`, `select` or `editor`.
+    pub input: Option<String>,
+    /// Where a link leads, with no query.
+    pub link: Option<String>,
+    /// The row, card, group or form around it, in words.
+    pub context: String,
+    /// The header of its table column.
+    pub column: Option<String>,
+    /// The origin of its frame.
+    pub origin: String,
+    /// The `form` node that owns it.
+    pub form: Option<u32>,
+    pub actionable: bool,
+    /// Words such as `checked`, `empty`, `disabled`, `required` and `submit`.
+    pub state: Vec<String>,
+    pub bounds: Option<Rect>,
+}
+
+impl Node {
+    pub fn is(&self, state: &str) -> bool {
+        self.state.iter().any(|own| own == state)
+    }
+
+    pub fn has_role(&self, roles: &[&str]) -> bool {
+        roles.contains(&self.role.as_str())
+    }
+
+    /// It is on or off.
+    pub fn is_toggle(&self) -> bool {
+        self.has_role(&["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"])
+            || self.is("pressed")
+            || self.is("unpressed")
+    }
+
+    /// It holds a value of some kind.
+    pub fn is_field(&self) -> bool {
+        self.is_toggle()
+            || self.has_role(&["textbox", "searchbox", "spinbutton", "slider", "combobox", "listbox", "radiogroup"])
+            || self.input.as_deref().is_some_and(|input| !matches!(input, "submit" | "button" | "reset" | "image"))
+    }
+
+    /// The key that names it in an answer or a verdict.
+    pub fn key(&self) -> String {
+        format!("n{}", self.n)
+    }
+
+    /// The node that a key names.
+    pub fn from_key(key: &str) -> Option<Self> {
+        Self::get(key.strip_prefix('n')?.parse().ok()?)
+    }
+
+    pub fn get(n: u32) -> Option<Self> {
+        find().among(&[n]).first()
+    }
+
+    /// From the parent outwards.
+    pub fn ancestors(&self) -> impl Iterator<Item = Self> + use<> {
+        let mut next = self.parent;
+        std::iter::from_fn(move || Self::get(next?).inspect(|node| next = node.parent))
+    }
+
+    /// As a message names it: `button "Save"`.
+    pub fn label(&self) -> String {
+        if self.text.is_empty() { self.role.clone() } else { format!("{} \"{}\"", self.role, self.text) }
+    }
+}
+
+impl From<wit::Node> for Node {
+    fn from(node: wit::Node) -> Self {
+        Self {
+            hint: extra(&node.extras, "hint"),
+            input: extra(&node.extras, "input"),
+            link: extra(&node.extras, "link"),
+            n: node.n,
+            parent: node.parent,
+            role: node.role,
+            text: node.text,
+            value: node.value,
+            context: node.context,
+            column: node.column,
+            origin: node.origin,
+            form: node.form,
+            actionable: node.actionable,
+            state: node.state,
+            bounds: node.bounds,
+        }
+    }
+}
+
+/// A set of nodes that the host offers.
+#[derive(Debug, Clone, Copy)]
+pub struct Pool(pub(crate) u32);
+
+impl Pool {
+    /// Looks among these nodes only.
+    pub fn find(self) -> Query {
+        let mut query = find();
+        query.0.pool = Some(self.0);
+        query
+    }
+}
+
+/// Looks in the whole page: `find().roles(&["button"]).named("Save").first()`.
+pub fn find() -> Query {
+    Query(host::Query {
+        pool: None,
+        ids: Vec::new(),
+        roles: Vec::new(),
+        name: None,
+        words: Vec::new(),
+        within: None,
+        offset: 0,
+        limit: DEFAULT_LIMIT,
+        extras: Vec::new(),
+    })
+}
+
+/// A look-up. Every condition must hold.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Query(host::Query);
+
+impl Query {
+    /// Its whole text, ignoring case and spacing. This is indexed, and costs the same on any page.
+    pub fn named(mut self, name: &str) -> Self {
+        self.0.name = Some(name.into());
+        self
+    }
+
+    /// A part of its text, ignoring case.
+    pub fn containing(mut self, part: &str) -> Self {
+        self.0.words.push(part.into());
+        self
+    }
+
+    /// One of these roles; with none given, any.
+    pub fn roles(mut self, roles: &[&str]) -> Self {
+        self.0.roles = roles.iter().map(|&role| role.into()).collect();
+        self
+    }
+
+    /// One of these numbers.
+    pub fn among(mut self, numbers: &[u32]) -> Self {
+        // No node is 0, and an empty list would mean any node.
+        self.0.ids = if numbers.is_empty() { vec![0] } else { numbers.to_vec() };
+        self
+    }
+
+    /// Inside this container.
+    pub fn within(mut self, container: impl Into<Option<u32>>) -> Self {
+        self.0.within = container.into();
+        self
+    }
+
+    pub fn actionable(mut self) -> Self {
+        self.0.extras = flagged("actionable", true);
+        self
+    }
+
+    pub fn skip(mut self, nodes: u32) -> Self {
+        self.0.offset = nodes;
+        self
+    }
+
+    /// At most so many; 1,000 unless set.
+    pub fn limit(mut self, nodes: u32) -> Self {
+        self.0.limit = nodes;
+        self
+    }
+
+    pub fn run(&self) -> Found {
+        let found = host::find(&self.0);
+        Found { nodes: convert(found.nodes), total: found.total, whole: found.whole }
+    }
+
+    /// The matches in page order, up to the limit.
+    pub fn all(&self) -> Vec<Node> {
+        self.run().nodes
+    }
+
+    pub fn first(self) -> Option<Node> {
+        self.limit(1).all().pop()
+    }
+
+    pub fn count(self) -> u32 {
+        self.limit(1).run().total
+    }
+}
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Found {
+    pub nodes: Vec<Node>,
+    /// How many match, whatever the limit.
+    pub total: u32,
+    /// False if part of the page was cut, unread or outside the policy's sites: it then proves no count or absence.
+    pub whole: bool,
+}
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Location {
+    /// With no query.
+    pub url: String,
+    pub title: String,
+}
+
+pub fn page() -> Location {
+    let page = host::page();
+    Location { url: page.url, title: page.title }
+}
+
+/// False for a judge that reads only a question's subject, as the embedded one does.
+pub fn follows_instructions() -> bool {
+    host::follows_instructions()
+}
+
+/// Shown with `-v`.
+pub fn log(message: &str) {
+    host::log(message);
+}

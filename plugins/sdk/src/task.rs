@@ -1,0 +1,144 @@
+//! What the caller asked for, and what has come of it so far.
+
+use crate::bindings::{convert, extra, flag, wit};
+use crate::{Node, Pool};
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Task {
+    /// The kind of step: `click`, `goal`, ...
+    pub step: String,
+    /// The caller's sentence.
+    pub instruction: String,
+    /// In a goal: `find-inputs`, `bind-inputs`, `inputs-applied` or `readback`.
+    pub phase: Option<String>,
+    pub inputs: Vec<Input>,
+    /// Oldest first.
+    pub history: Vec<Event>,
+    /// Whether the caller's own condition holds, if there is one.
+    pub until: Option<bool>,
+    /// What the last action did.
+    pub last: Option<Evidence>,
+}
+
+impl From<wit::Task> for Task {
+    fn from(task: wit::Task) -> Self {
+        let wit::Task { step, instruction, phase, inputs, history, until, last, .. } = task;
+        let (inputs, history, last) = (convert(inputs), convert(history), last.map(Into::into));
+        Self { step, instruction, phase, inputs, history, until, last }
+    }
+}
+
+/// One of the caller's values. A policy knows its name, and never its text.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Input {
+    /// Its path: `billing.city`.
+    pub name: String,
+    /// It has been written to a control.
+    pub applied: bool,
+    /// It went with an earlier save, which was proved.
+    pub saved: bool,
+    /// It is text that the task quotes, which need not be typed anywhere.
+    pub quoted: bool,
+    pub readback: Readback,
+    /// The nodes that show it now.
+    pub shown_in: Vec<u32>,
+}
+
+/// How the host found an input on the page after a save.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Readback {
+    Equal,
+    Different,
+    Unobserved,
+}
+
+impl From<wit::Input> for Input {
+    fn from(input: wit::Input) -> Self {
+        let readback = match input.readback.as_str() {
+            "equal" => Readback::Equal,
+            "different" => Readback::Different,
+            _ => Readback::Unobserved,
+        };
+        let wit::Input { name, applied, shown_in, extras, .. } = input;
+        Self { name, applied, saved: flag(&extras, "saved"), quoted: flag(&extras, "quoted"), readback, shown_in }
+    }
+}
+
+/// Something that the host has done in this step.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Event {
+    pub operation: String,
+    /// As it was then.
+    pub target: Option<Node>,
+    pub commit: bool,
+}
+
+impl From<wit::Event> for Event {
+    fn from(event: wit::Event) -> Self {
+        Self { operation: event.operation, target: event.target.map(Into::into), commit: event.commit }
+    }
+}
+
+/// What an action did.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Evidence {
+    pub url_before: String,
+    pub appeared: Pool,
+    pub removed: Pool,
+    /// As they are now.
+    pub changed: Pool,
+    /// The changed nodes, as they were.
+    pub was: Pool,
+    /// The writing requests that it caused.
+    pub requests: Vec<Request>,
+    /// What a native dialog said meanwhile.
+    pub alert: Option<String>,
+}
+
+impl Evidence {
+    /// The nodes that appeared or changed, as they are now.
+    pub fn news(&self) -> Vec<Node> {
+        let mut nodes = self.appeared.find().all();
+        nodes.extend(self.changed.find().all());
+        nodes
+    }
+}
+
+impl From<wit::Evidence> for Evidence {
+    fn from(evidence: wit::Evidence) -> Self {
+        Self {
+            alert: extra(&evidence.extras, "alert"),
+            url_before: evidence.url_before,
+            appeared: Pool(evidence.appeared),
+            removed: Pool(evidence.removed),
+            changed: Pool(evidence.changed),
+            was: Pool(evidence.was),
+            requests: convert(evidence.requests),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Request {
+    pub method: String,
+    /// With no query.
+    pub url: String,
+    /// Redacted. A field that no visible control holds reads `[hidden]`.
+    pub fields: Vec<(String, String)>,
+    /// False for a body that is neither a form nor JSON.
+    pub parsed: bool,
+    /// None until it is answered.
+    pub status: Option<u16>,
+}
+
+impl From<wit::Request> for Request {
+    fn from(request: wit::Request) -> Self {
+        let wit::Request { method, url, fields, parsed, status, .. } = request;
+        Self { method, url, fields, parsed, status }
+    }
+}

@@ -1,0 +1,179 @@
+//! `bind`: which field takes each label of a form, or each input of a goal. They are decided together.
+
+use jevhost_sdk::text::words;
+use jevhost_sdk::{Decision, Node, Status, Verdict};
+
+use crate::english::{covers, is_form_of, terms};
+use crate::{Case, pick, target};
+
+/// Words that a label may add after a name without meaning something else.
+const TRAILING: &[&str] = &["address", "number", "no", "text", "optional", "required", "field"];
+const REPEATING: &[&str] = &["confirm", "confirmation", "repeat", "again", "retype"];
+
+/// `billing.postalCode`: the groups, then the field's own name.
+struct Name {
+    groups: Vec<String>,
+    own: Vec<String>,
+    spoken: String,
+}
+
+impl Name {
+    fn of(case: &Case) -> Self {
+        let subject = case.draft.subject.trim();
+        if case.task.step == "form" {
+            return Self { groups: Vec::new(), own: label_terms(subject), spoken: subject.to_owned() };
+        }
+        let is_path = |(groups, own): &(&str, &str)| !groups.is_empty() && own.starts_with(char::is_alphanumeric);
+        let (groups, own) = subject.rsplit_once('.').filter(is_path).unwrap_or(("", subject));
+        let (groups, own) = (spaced(groups), spaced(own));
+        Self { groups: terms(&groups), own: label_terms(&own), spoken: format!("{groups} {own}").trim().to_owned() }
+    }
+
+    fn whole(&self) -> Vec<String> {
+        [self.groups.as_slice(), &self.own].concat()
+    }
+}
+
+/// `postalCode` and `postal_code` as `postal code`.
+pub fn spaced(name: &str) -> String {
+    let mut text = String::new();
+    for c in name.chars() {
+        if c.is_uppercase() && text.ends_with(char::is_lowercase) {
+            text.push(' ');
+        }
+        text.push(if matches!(c, '_' | '.') { ' ' } else { c });
+    }
+    text
+}
+
+/// A label that is all small words, such as `To` or `From`, keeps them.
+fn label_terms(label: &str) -> Vec<String> {
+    let all = words(label);
+    let kept = all.iter().filter(|word| !matches!(word.as_str(), "the" | "your") || all.len() == 1);
+    kept.map(|word| crate::english::stem(word)).collect()
+}
+
+struct Field {
+    node: Node,
+    label: Vec<String>,
+    around: Vec<String>,
+}
+
+impl From<Node> for Field {
+    fn from(node: Node) -> Self {
+        let around = terms(&format!("{} {}", node.context, node.column.as_deref().unwrap_or("")));
+        Self { label: label_terms(&node.text), around, node }
+    }
+}
+
+type Fit = fn(&Name, &Field) -> bool;
+
+/// From the closest fit to the loosest. A field that one name has taken is not offered to a looser fit.
+const FITS: &[Fit] = &[is_whole_name, is_named_in_group, is_name_with_place, is_own_name, is_longer_name];
+
+fn is_whole_name(name: &Name, field: &Field) -> bool {
+    // `e-mail` is `Email`, and `post_code` is `Postcode`.
+    !field.label.is_empty() && field.label.concat() == name.whole().concat()
+}
+
+fn is_named_in_group(name: &Name, field: &Field) -> bool {
+    !name.groups.is_empty() && covers(&field.around, &name.groups) && (is_own_name(name, field) || extends(name, field))
+}
+
+/// `Billing postcode` is `Postcode` in the group `Billing`.
+fn is_name_with_place(name: &Name, field: &Field) -> bool {
+    let whole = name.whole();
+    let rest = whole.strip_suffix(field.label.as_slice());
+    !field.label.is_empty() && rest.is_some_and(|rest| covers(&field.around, rest))
+}
+
+fn is_own_name(name: &Name, field: &Field) -> bool {
+    !field.label.is_empty() && field.label.concat() == name.own.concat()
+}
+
+fn is_longer_name(name: &Name, field: &Field) -> bool {
+    name.groups.is_empty() && extends(name, field)
+}
+
+/// `name` is `Company name`, and `email` is `Email address`; but neither is `Email me the news`.
+fn extends(name: &Name, field: &Field) -> bool {
+    let mut label = field.label.as_slice();
+    while let [rest @ .., last] = label
+        && !label.ends_with(&name.own)
+        && is_form_of(last, TRAILING)
+    {
+        label = rest;
+    }
+    let Some(before) = label.strip_suffix(name.own.as_slice()) else { return false };
+    let is_other = before.len() > 1 || before.iter().any(|term| is_form_of(term, REPEATING));
+    !name.own.is_empty() && !is_other && field.node.role != "searchbox"
+}
+
+pub fn decide(cases: &[Case]) -> Vec<Decision> {
+    let names: Vec<Name> = cases.iter().map(Name::of).collect();
+    let settled = settle(cases, &names);
+    let decide = |((case, name), verdict): ((&Case, &Name), Option<Verdict>)| match verdict {
+        Some(verdict) => verdict.into(),
+        None => ask(case, name),
+    };
+    let mut decisions: Vec<Decision> = cases.iter().zip(&names).zip(settled).map(decide).collect();
+    refuse_shared(cases, &mut decisions);
+    decisions
+}
+
+fn settle(cases: &[Case], names: &[Name]) -> Vec<Option<Verdict>> {
+    let mut verdicts: Vec<Option<Verdict>> = vec![None; cases.len()];
+    let Some(first) = cases.first() else { return verdicts };
+    let fields: Vec<Field> = first.draft.candidates().all().into_iter().map(Field::from).collect();
+    let mut taken: Vec<String> = Vec::new();
+    for (rank, fit) in FITS.iter().enumerate() {
+        let is_exact = rank == 0;
+        let before = taken.clone();
+        for ((case, name), verdict) in cases.iter().zip(names).zip(&mut verdicts) {
+            // While the host waits, the field with the very name may still come.
+            if verdict.is_some() || !case.may_settle || (case.draft.patient && rank + 1 == FITS.len()) {
+                continue;
+            }
+            let is_free = |node: &Node| !before.contains(&node.key()) && !case.draft.without.contains(&node.n);
+            let fitting = fields.iter().filter(|field| fit(name, field) && is_free(&field.node));
+            let mut nodes: Vec<Node> = fitting.map(|field| field.node.clone()).collect();
+            pick::prefer(&mut nodes, |node| node.text == case.draft.subject);
+            pick::prefer(&mut nodes, |node| !node.is("covered"));
+            pick::prefer(&mut nodes, |node| !node.is("disabled") && !node.is("readonly"));
+            if nodes.len() == 1 || is_exact {
+                *verdict = pick::sole(&nodes, "its label has that name");
+                taken.extend(nodes.iter().map(Node::key));
+            }
+        }
+    }
+    verdicts
+}
+
+fn ask(case: &Case, name: &Name) -> Decision {
+    let label = &name.spoken;
+    if case.may_settle && case.draft.patient && target::looks_like_name(label) {
+        return pick::absent(case, "no field has that label yet").into();
+    }
+    pick::ask(case, label, format!("Which field of the form is for this: {label}"))
+}
+
+/// Two values cannot go into one field. A name that code matched keeps it against the judge's pick.
+fn refuse_shared(cases: &[Case], decisions: &mut [Decision]) {
+    let bound = |decision: &Decision| match decision {
+        Decision::Done(verdict) if verdict.status == Status::Decided => {
+            Some((verdict.keys.first()?.clone(), verdict.probability.is_some()))
+        }
+        _ => None,
+    };
+    let all: Vec<Option<(String, bool)>> = decisions.iter().map(bound).collect();
+    for (index, decision) in decisions.iter_mut().enumerate() {
+        let Some((key, judged)) = &all[index] else { continue };
+        let is_rival = |other: &usize| {
+            *other != index && all[*other].as_ref().is_some_and(|(same, also)| same == key && (*judged || !also))
+        };
+        if let Some(other) = (0..all.len()).find(is_rival) {
+            let why = format!("its field is also that of \"{}\"", cases[other].draft.subject);
+            *decision = Verdict::new(Status::Unsure, why).into();
+        }
+    }
+}

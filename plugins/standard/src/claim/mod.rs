@@ -1,0 +1,55 @@
+//! `claim` and `branch`: whether something is so.
+
+use jevhost_sdk::text::mentions_any;
+use jevhost_sdk::{Answer, Decision, Question, Status, Verdict};
+
+use crate::Case;
+
+/// A claim holds from this probability, unless the caller or a vocabulary sets another.
+pub const HOLDS: f64 = 0.9;
+/// A claim is false up to this probability.
+pub const FAILS: f64 = 0.1;
+
+/// Words of a claim that only the whole page can prove.
+const SWEEPING: &[&str] = &[
+    "no", "not", "none", "nothing", "never", "nobody", "without", "isnt", "arent", "doesnt", "gone", "only", "all",
+    "every", "each", "exactly",
+];
+
+pub fn decide(case: &Case) -> Decision {
+    let claim = &case.draft.subject;
+    match case.answers.get(&case.draft.id) {
+        Some(answer) => verdict(case, answer).probability(answer.yes()).into(),
+        None => question(case, format!("Going by {}, is this statement true?\n{claim}", case.state_name())),
+    }
+}
+
+fn verdict(case: &Case, answer: &Answer) -> Verdict {
+    let (yes, needed) = (answer.yes(), case.draft.threshold.unwrap_or(HOLDS));
+    let needs_all = yes < needed || mentions_any(&case.draft.subject, SWEEPING);
+    if answer.cut && needs_all {
+        Verdict::new(Status::Unsure, "the judge saw only part of the page")
+    } else if yes >= needed {
+        Verdict::yes_no(true, "the judge finds it true")
+    } else if yes <= FAILS {
+        Verdict::yes_no(false, "the judge finds it false")
+    } else {
+        Verdict::new(Status::Unsure, format!("its probability is {yes:.2}, and {needed} is needed"))
+    }
+}
+
+/// A branch is followed as answered, however narrowly.
+pub fn branch(case: &Case) -> Decision {
+    let Some(answer) = case.answers.get(&case.draft.id) else {
+        return question(case, format!("Going by {}: {}", case.state_name(), case.draft.subject));
+    };
+    let yes = case.draft.threshold.map_or(answer.best == "yes", |needed| answer.yes() >= needed);
+    Verdict::yes_no(yes, "the judge answered so").probability(answer.yes()).into()
+}
+
+fn question(case: &Case, instructions: String) -> Decision {
+    Question::yes_no(&case.draft.id, &case.draft.subject)
+        .instructions(case.instructions(instructions))
+        .focus(case.draft.scope)
+        .into()
+}

@@ -1,0 +1,75 @@
+//! Asking the judge to pick among what a draft offers, and reading its answer.
+
+use jevhost_sdk::{Alternative, Answer, Decision, Node, Query, Question, Shape, Status, Verdict};
+
+use crate::Case;
+
+/// The probability that a pick needs, unless the caller or a vocabulary sets another.
+pub const THRESHOLD: f64 = 0.7;
+pub const NONE: &str = "__none__";
+pub const AMBIGUOUS: &str = "__ambiguous__";
+
+/// The question until it is answered, and then its verdict.
+pub fn ask(case: &Case, subject: &str, instructions: String) -> Decision {
+    match case.answers.get(&case.draft.id) {
+        Some(answer) => verdict(case, answer).into(),
+        None if case.draft.options().is_empty() && case.draft.candidates().count() == 0 => {
+            absent(case, "the page has nothing of that kind").into()
+        }
+        None => question(case, subject, instructions).into(),
+    }
+}
+
+pub fn question(case: &Case, subject: &str, instructions: String) -> Question {
+    let mut options = case.draft.options().to_vec();
+    options.push(Alternative::new(NONE, "None of these fits."));
+    options.push(Alternative::new(AMBIGUOUS, "Several fit equally well, and nothing tells them apart."));
+    Question::new(&case.draft.id, subject, Shape::Choice { pool: case.draft.pool(), options })
+        .instructions(case.instructions(instructions))
+        .focus(case.draft.scope)
+}
+
+pub fn verdict(case: &Case, answer: &Answer) -> Verdict {
+    let probability = answer.probability(&answer.best);
+    let needed = case.draft.threshold.unwrap_or(THRESHOLD);
+    let verdict = match answer.best.as_str() {
+        AMBIGUOUS => Verdict::new(Status::Ambiguous, "the judge finds that several fit equally"),
+        NONE if probability >= needed.min(THRESHOLD) => Verdict::new(Status::None, "the judge finds that nothing fits"),
+        NONE => Verdict::new(Status::Unsure, "the judge cannot tell whether anything fits"),
+        key if probability >= needed => Verdict::decided(key, "the judge picked it"),
+        key => Verdict::new(Status::Unsure, format!("the best pick has {probability:.2}, and {needed} is needed"))
+            .keys([key.to_owned()]),
+    };
+    verdict.probability(probability)
+}
+
+/// What a look-up finds, less the nodes that a vocabulary has ruled out.
+pub fn offered(case: &Case, query: &Query) -> Vec<Node> {
+    let mut nodes = query.all();
+    nodes.retain(|node| !case.draft.without.contains(&node.n));
+    nodes
+}
+
+/// Nothing fits now: `later` while the host will wait.
+pub fn absent(case: &Case, why: impl Into<String>) -> Verdict {
+    Verdict::new(if case.draft.patient { Status::Later } else { Status::None }, why)
+}
+
+/// The one node, or else that they cannot be told apart.
+pub fn sole(nodes: &[Node], why: &str) -> Option<Verdict> {
+    match nodes {
+        [] => None,
+        [node] => Some(Verdict::node(node, why)),
+        [first, ..] => {
+            let why = format!("{} fit equally, such as {}", nodes.len(), first.label());
+            Some(Verdict::new(Status::Ambiguous, why).keys(nodes.iter().take(8).map(Node::key)))
+        }
+    }
+}
+
+/// Keeps those that pass, unless none does.
+pub fn prefer(nodes: &mut Vec<Node>, test: impl Fn(&Node) -> bool) {
+    if nodes.iter().any(&test) {
+        nodes.retain(test);
+    }
+}
