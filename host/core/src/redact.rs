@@ -18,6 +18,7 @@ const PATTERN_MARK: &str = "[redacted]";
 #[derive(Clone, Default)]
 pub struct Redactor {
     hidden: Vec<Hidden>,
+    secrets: Vec<Secret>,
     patterns: Vec<Regex>,
     /// What each control that was written shows from then on.
     written: HashMap<Handle, String>,
@@ -45,6 +46,7 @@ impl Redactor {
     pub fn add_secret(&mut self, secret: &Secret) {
         let value = secret.value.expose_secret();
         self.add(&secret.name, value, Matcher::anywhere(value), Spares::None);
+        self.secrets.push(secret.clone());
     }
 
     pub fn add_private(&mut self, name: &str, value: &str) {
@@ -99,6 +101,12 @@ impl Redactor {
 
     pub fn text(&self, text: &str) -> String {
         self.replace(text, |_| true)
+    }
+
+    /// Text from a page, kept to be typed later. A secret in it stays bound to its sites.
+    pub fn copied(&self, text: &str) -> Typed {
+        let held = self.secrets.iter().filter(|secret| Matcher::anywhere(secret.value.expose_secret()).is_in(text));
+        Typed::copied(text, self.text(text), held.cloned().collect())
     }
 
     /// A message of the host's, which quotes sentences and names that are redacted already. Words that those spare stay.

@@ -35,6 +35,15 @@ impl Typed {
         Self { text: secret.value.clone(), shown: placeholder(&secret.name), secrets: vec![secret.clone()] }
     }
 
+    pub(crate) fn copied(text: &str, shown: String, secrets: Vec<Secret>) -> Self {
+        Self { text: text.into(), shown, secrets }
+    }
+
+    /// The same text, shown as one private value.
+    pub fn named(self, name: &str) -> Self {
+        Self { shown: placeholder(name), ..self }
+    }
+
     /// The real text: for the browser, and for comparing in code.
     pub fn expose(&self) -> &str {
         self.text.expose_secret()

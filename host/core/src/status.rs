@@ -84,7 +84,6 @@ pub enum Reason {
     WrongAnswer,
     Navigation,
     NoDownload,
-    NoDialog,
     MissingFile,
     BadValue,
     RepeatLimit,
@@ -122,7 +121,7 @@ impl Reason {
             AlreadyDone | NotRun => Status::Skipped,
             NotFound | Hidden | Disabled | Readonly | Covered | Unsteady | WrongControl | NoSuchOption
             | ValueMismatch | InvalidForm | Rejected | FalseClaim | CheckFailed | WrongAnswer | Navigation
-            | NoDownload | NoDialog | MissingFile | BadValue | RepeatLimit | UnexpectedStatus => Status::Failed,
+            | NoDownload | MissingFile | BadValue | RepeatLimit | UnexpectedStatus => Status::Failed,
             Unsure | Ambiguous | Unverified | EffectUnknown | MissingInput | ReplayMiss | PageCut => {
                 Status::Inconclusive
             }

@@ -132,8 +132,9 @@ fn date_spellings(year: usize, month: usize, day: usize) -> Vec<String> {
     };
     let full = MONTHS[month - 1];
     let short = &full[..3];
+    let dotted = format!("{short}.");
     let sept = (month == 9).then_some(["sept", "sept."]).into_iter().flatten();
-    for name in [full, short, &format!("{short}.")].into_iter().chain(sept) {
+    for name in [full, short, &dotted].into_iter().chain(sept) {
         for d in [day.to_string(), format!("{day:02}"), format!("{day}{ordinal}")] {
             spellings.extend([
                 format!("{name} {d}, {year}"),
