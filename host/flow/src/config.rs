@@ -1,0 +1,254 @@
+//! `jevhost.yaml`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use jevhost_core::SitePattern;
+use regex::Regex;
+use url::Url;
+
+use crate::grammar::files;
+use crate::read::guards::{self, Declared};
+use crate::yaml::{Entry, Fields, Kind, Node};
+use crate::{Error, Grant, PolicyEntry, PolicyOrigin};
+
+/// What the operator has set. Whatever is `None` was not given; a flag or the environment beats the rest.
+#[derive(Debug, Clone, Default)]
+pub struct Config {
+    pub file: Option<PathBuf>,
+    /// As `--judge` takes it, with the path of `answers:FILE` resolved.
+    pub judge: Option<String>,
+    pub model: Option<String>,
+    pub browser: Option<PathBuf>,
+    pub cdp: Option<String>,
+    pub headed: bool,
+    pub base_url: Option<Url>,
+    pub workers: Option<usize>,
+    pub retries: Option<u32>,
+    pub bail: Option<u32>,
+    pub max_requests: Option<u64>,
+    /// `record`, `replay`, `heal` or `off`.
+    pub lock: Option<String>,
+    pub output: Option<PathBuf>,
+    pub reports: Vec<Report>,
+    pub pairs: Option<PathBuf>,
+    pub judge_limits: JudgeLimits,
+    pub policy_limits: PolicyLimits,
+    pub allow: Option<Vec<SitePattern>>,
+    pub redact: Vec<Regex>,
+    /// If given, the only components that may load, by digest, with the most that each may be granted.
+    pub trusted: Option<IndexMap<String, Vec<Grant>>>,
+    pub policies: Vec<PolicyEntry>,
+    /// The one folder in which agents may read and write.
+    pub mcp_folder: Option<PathBuf>,
+    pub(crate) secrets: Vec<Declared>,
+    pub(crate) defaults: Option<Fields>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct JudgeLimits {
+    pub options: Option<usize>,
+    pub levels: Option<usize>,
+    pub questions: Option<usize>,
+    pub state_tokens: Option<usize>,
+    pub request_tokens: Option<usize>,
+    pub timeout: Option<Duration>,
+    pub retries: Option<u32>,
+}
+
+/// Sizes are in bytes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct PolicyLimits {
+    pub memory: Option<usize>,
+    pub time: Option<Duration>,
+    pub reply_size: Option<usize>,
+    pub import_calls: Option<usize>,
+    pub import_bytes: Option<usize>,
+    pub questions: Option<usize>,
+    pub component_size: Option<usize>,
+    pub compile_time: Option<Duration>,
+    pub compile_memory: Option<usize>,
+}
+
+/// `KIND[:PATH]`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Report {
+    pub kind: ReportKind,
+    pub path: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum ReportKind {
+    Markdown,
+    Json,
+    Junit,
+    Csv,
+    Html,
+}
+
+impl std::str::FromStr for Report {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (kind, path) = text.split_once(':').unwrap_or((text, ""));
+        let kinds = <ReportKind as strum::VariantNames>::VARIANTS.join(", ");
+        let kind = kind.parse().map_err(|_| Error::new(format_args!("`{kind}` is no kind of report: use {kinds}")))?;
+        Ok(Self { kind, path: Some(path).filter(|path| !path.is_empty()).map(PathBuf::from) })
+    }
+}
+
+impl Config {
+    pub const FILE_NAME: &str = "jevhost.yaml";
+
+    /// Reads the file in this folder or the nearest above. With none, nothing is set.
+    pub fn find(folder: &Path) -> Result<Self, Error> {
+        let mut place = folder.strip_prefix(".").unwrap_or(folder).to_owned();
+        let real = Path::new(".").join(folder).canonicalize();
+        let real =
+            real.map_err(|error| Error::new(format_args!("the folder cannot be read: {error}")).in_file(folder))?;
+        for _ in real.ancestors() {
+            if place.join(Self::FILE_NAME).symlink_metadata().is_ok() {
+                return Self::load(&place.join(Self::FILE_NAME));
+            }
+            // Passing over it would run with none of its policies.
+            let misnamed = ["jevhost.yml", "jevhost.yaml.txt"].map(|name| place.join(name));
+            if let Some(file) = misnamed.iter().find(|file| file.exists()) {
+                return Err(Error::new("the configuration has the wrong name")
+                    .in_file(file)
+                    .hint("name it jevhost.yaml"));
+            }
+            place.push("..");
+        }
+        Ok(Self::default())
+    }
+
+    pub fn load(file: &Path) -> Result<Self, Error> {
+        Self::read(file, &Node::load(file)?)
+    }
+
+    /// Reads a configuration's text as if it stood in `file`.
+    pub fn parse(file: &Path, text: &str) -> Result<Self, Error> {
+        Self::read(file, &Node::parse(file, text.to_owned())?)
+    }
+
+    fn read(file: &Path, root: &Node) -> Result<Self, Error> {
+        let file = Some(file.to_owned());
+        if matches!(root.kind, Kind::Empty) {
+            return Ok(Self { file, ..Self::default() });
+        }
+        let fields = root.fields(files::CONFIG)?;
+        let policies = fields.read("policies", |list| guards::policies(list, PolicyOrigin::Config))?;
+        let patterns = |list: &Node| list.each(|pattern| guards::regex(pattern, pattern.words()?));
+        Ok(Self {
+            file,
+            judge: fields.read("judge", judge)?,
+            model: fields.read("model", Node::string)?,
+            browser: fields.read("browser", program)?,
+            cdp: fields.read("cdp", Node::string)?,
+            headed: fields.read("headed", Node::boolean)?.unwrap_or_default(),
+            base_url: fields.read("base_url", |url| parse_origin(url.words()?).map_err(|error| url.error(error)))?,
+            workers: fields.read("workers", |node| node.number(1..=256))?,
+            retries: fields.read("retries", |node| node.number(0..=100))?,
+            bail: fields.read("bail", |node| node.number(0..=u32::MAX))?,
+            max_requests: fields.read("max_requests", |node| node.number(0..=u64::MAX))?,
+            lock: fields.read("lock", |mode| mode.one_of(files::LOCK_MODES))?.map(str::to_owned),
+            output: fields.read("output", Node::path)?,
+            reports: fields.read("report", |list| list.each(report))?.unwrap_or_default(),
+            pairs: fields.read("pairs", Node::path)?,
+            judge_limits: fields.read("judge_limits", judge_limits)?.unwrap_or_default(),
+            policy_limits: fields.read("policy_limits", policy_limits)?.unwrap_or_default(),
+            allow: fields.read("allow", |list| guards::allow(list, None))?,
+            redact: fields.read("redact", patterns)?.unwrap_or_default(),
+            trusted: fields.read("trusted", trusted)?,
+            policies: policies.unwrap_or_default(),
+            mcp_folder: fields.read("mcp", |mcp| mcp.fields(&[files::MCP])?.read("folder", Node::path))?.flatten(),
+            secrets: fields.read("secrets", guards::secrets)?.unwrap_or_default(),
+            defaults: fields.read("defaults", |defaults| defaults.fields(&[files::DEFAULTS]))?,
+        })
+    }
+}
+
+/// Reads a URL as `--base-url` takes it.
+pub fn parse_origin(text: &str) -> Result<Url, Error> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/");
+    url.ok_or_else(|| Error::new("expected an origin with no path, such as https://staging.example.com"))
+}
+
+fn judge(node: &Node) -> Result<String, Error> {
+    let text = node.words()?;
+    match text.split_once(':') {
+        Some(("answers", file)) => Ok(format!("answers:{}", node.place().resolve(file).display())),
+        Some(("http" | "https", _)) => node.string(),
+        _ => node.one_of(&["auto", "jev", "local", "none", "answers:FILE", "https://..."]).map(str::to_owned),
+    }
+}
+
+/// A bare name is left to be found on the PATH.
+fn program(node: &Node) -> Result<PathBuf, Error> {
+    if node.is_map() {
+        return Err(node.expected("the path of a Chromium").hint("the flows' `browser` keys go under `defaults`"));
+    }
+    let name = node.words()?;
+    Ok(if name.contains('/') { Path::new(".").join(node.path()?) } else { name.into() })
+}
+
+fn report(node: &Node) -> Result<Report, Error> {
+    let Report { kind, path } = node.parsed()?;
+    Ok(Report { kind, path: path.map(|path| node.place().resolve(path)) })
+}
+
+fn trusted(node: &Node) -> Result<IndexMap<String, Vec<Grant>>, Error> {
+    let entry = |entry: &Entry| Ok((guards::digest(&entry.key)?, guards::grants(&entry.value)?));
+    node.entries()?.iter().map(entry).collect()
+}
+
+fn count(node: &Node) -> Result<usize, Error> {
+    node.number(1..=1_000_000_000)
+}
+
+fn size(node: &Node) -> Result<usize, Error> {
+    let text = node.as_text().unwrap_or_default();
+    let unit = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let scale = match unit.trim().to_ascii_lowercase().as_str() {
+        "b" => Some(1),
+        "kb" | "kib" => Some(1 << 10),
+        "mb" | "mib" => Some(1 << 20),
+        "gb" | "gib" => Some(1 << 30),
+        _ => None,
+    };
+    let number = text[..text.len() - unit.len()].parse::<usize>().ok().filter(|number| *number > 0);
+    number
+        .zip(scale)
+        .and_then(|(number, scale)| number.checked_mul(scale))
+        .ok_or_else(|| node.expected("a size such as `64MiB`"))
+}
+
+fn judge_limits(node: &Node) -> Result<JudgeLimits, Error> {
+    let fields = node.fields(&[files::JUDGE_LIMITS])?;
+    Ok(JudgeLimits {
+        options: fields.read("options", |node| node.number(4..=1_000_000))?,
+        levels: fields.read("levels", count)?,
+        questions: fields.read("questions", count)?,
+        state_tokens: fields.read("state_tokens", count)?,
+        request_tokens: fields.read("request_tokens", count)?,
+        timeout: fields.read("timeout", Node::duration)?,
+        retries: fields.read("retries", |node| node.number(0..=100))?,
+    })
+}
+
+fn policy_limits(node: &Node) -> Result<PolicyLimits, Error> {
+    let fields = node.fields(&[files::POLICY_LIMITS])?;
+    Ok(PolicyLimits {
+        memory: fields.read("memory", size)?,
+        time: fields.read("time", Node::duration)?,
+        reply_size: fields.read("reply_size", size)?,
+        import_calls: fields.read("import_calls", count)?,
+        import_bytes: fields.read("import_bytes", size)?,
+        questions: fields.read("questions", count)?,
+        component_size: fields.read("component_size", size)?,
+        compile_time: fields.read("compile_time", Node::duration)?,
+        compile_memory: fields.read("compile_memory", size)?,
+    })
+}

@@ -1,0 +1,157 @@
+//! CSV: which delimiter it has, which line is its header, and whether each row fits.
+
+use std::collections::HashSet;
+
+use jevhost_core::text::{fold, squeeze};
+
+use super::{Data, Wanted};
+use crate::{Error, Value};
+
+/// On a tie, the first wins: a tab or a semicolon is seldom there by chance.
+const DELIMITERS: [u8; 4] = *b"\t;,|";
+/// How many lines with content are looked at to find the header.
+const SAMPLE: usize = 30;
+
+struct Record<'a> {
+    line: u32,
+    raw: &'a str,
+    cells: Vec<String>,
+}
+
+impl Record<'_> {
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+    }
+
+    /// The parser forgives a quote that is never closed, and would swallow the rows after it.
+    fn is_well_quoted(&self) -> bool {
+        let mut rest = self.raw;
+        self.cells.iter().all(|cell| {
+            let written =
+                if rest.starts_with('"') { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell.clone() };
+            rest.strip_prefix(&written).map(|after| rest = after.get(1..).unwrap_or_default()).is_some()
+        })
+    }
+}
+
+/// The records that are not blank. Every line of the text ends in `\n`.
+fn records(text: &str, delimiter: u8, mut line: u32) -> impl Iterator<Item = Record<'_>> {
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let (mut record, mut start) = (csv::StringRecord::new(), 0);
+    let next = move || {
+        // Text in memory, with rows of any length, cannot fail to be read.
+        reader.read_record(&mut record).ok().filter(|more| *more)?;
+        let end = reader.position().byte() as usize;
+        let read = text.get(std::mem::replace(&mut start, end)..end)?;
+        let raw = read.trim_start_matches('\n');
+        let first = line + (read.len() - raw.len()) as u32;
+        line = first + raw.matches('\n').count() as u32;
+        Some(Record { line: first, raw, cells: record.iter().map(str::to_owned).collect() })
+    };
+    std::iter::from_fn(next).filter(|record| record.filled() > 0)
+}
+
+/// The place of the header among the first records, and how well this reading fits.
+fn find_header(sample: &[Record], wanted: &HashSet<String>) -> (usize, (usize, usize, usize)) {
+    let hits = |record: &Record| record.cells.iter().filter(|cell| wanted.contains(&fold(cell))).count();
+    let most = sample.iter().map(hits).max().unwrap_or_default();
+    let by_name = sample.iter().position(|record| most > 0 && hits(record) == most);
+    let index = by_name.unwrap_or_else(|| header_by_shape(sample));
+    let Some((header, rows)) = sample.get(index..).and_then(<[Record]>::split_first) else { return (0, (0, 0, 0)) };
+    let fitting = rows.iter().filter(|row| row.cells.len() == header.cells.len()).count();
+    let is_table = header.cells.len() > 1;
+    (index, (most, if is_table { 1 + fitting } else { 0 }, header.filled()))
+}
+
+/// A title is a line with one cell, or a narrower block of lines that a blank one sets apart.
+fn header_by_shape(sample: &[Record]) -> usize {
+    let widest = |records: &[Record]| records.iter().map(Record::filled).max().unwrap_or_default();
+    let after_gap = |index: &usize| {
+        sample[*index].line > sample[index - 1].line + sample[index - 1].raw.matches('\n').count() as u32
+    };
+    let start = (1..sample.len()).filter(after_gap).find(|index| {
+        let above = widest(&sample[..*index]);
+        sample[*index].filled() > above && (above * 2 <= widest(sample) || *index == 1)
+    });
+    let start = start.unwrap_or_default();
+    let several = sample[start..].iter().position(|record| record.filled() > 1);
+    // Rows with one cell far outnumber titles: a late row with two is a ragged row, not a header.
+    start + several.filter(|titles| *titles <= 5 && start + titles + 1 < sample.len()).unwrap_or_default()
+}
+
+pub(super) fn read(text: &str, wanted: &Wanted, data: &mut Data) -> Result<(), Error> {
+    let names = wanted.required.iter().chain(&wanted.optional).map(|name| fold(name)).collect();
+    // Excel's own way to name the delimiter.
+    let (text, first_line, delimiters) =
+        match text.split_once('\n').map(|(first, rest)| (first.trim_matches('"').as_bytes(), rest)) {
+            Some(([b's', b'e', b'p', b'=', delimiter], rest)) => (rest, 2, vec![*delimiter]),
+            _ => (text, 1, DELIMITERS.to_vec()),
+        };
+    let readings = delimiters.into_iter().rev().map(|delimiter| {
+        let sample: Vec<Record> = records(text, delimiter, first_line).take(SAMPLE).collect();
+        (delimiter, find_header(&sample, &names))
+    });
+    let Some((delimiter, (titles, _))) = readings.max_by_key(|(_, (_, fit))| *fit) else { return Ok(()) };
+    let mut records = records(text, delimiter, first_line).skip(titles);
+    let Some(header) = records.next() else { return Ok(()) };
+    let header = Header::read(&header, data)?;
+    let reads_all = wanted.whole_row || names.is_empty();
+    records.try_for_each(|record| header.add_row(record, reads_all, data))
+}
+
+struct Header {
+    line: u32,
+    /// Empty for a column with no name.
+    names: Vec<String>,
+    /// It was typed with a space after each delimiter.
+    spaced: bool,
+}
+
+impl Header {
+    fn read(record: &Record, data: &mut Data) -> Result<Self, Error> {
+        check_quotes(record, data)?;
+        let names: Vec<String> = record.cells.iter().map(|cell| squeeze(cell)).collect();
+        names.iter().filter(|name| !name.is_empty()).try_for_each(|name| data.add_column(record.line, name.clone()))?;
+        let spaced = record.cells.iter().enumerate().all(|(index, cell)| cell.starts_with(' ') == (index > 0));
+        Ok(Self { line: record.line, names, spaced: spaced && record.cells.len() > 1 })
+    }
+
+    fn add_row(&self, record: Record, reads_all: bool, data: &mut Data) -> Result<(), Error> {
+        check_quotes(&record, data)?;
+        let (line, found, expected) = (record.line, record.cells.len(), self.names.len());
+        if found != expected {
+            let cells = if found == 1 { "cell" } else { "cells" };
+            let title = format!("this row has {found} {cells}, and the header on line {} has {expected}", self.line);
+            return Err(data.error(line, title).hint(if found > expected {
+                "put a cell in double quotes if it holds the delimiter"
+            } else {
+                "give each row all its cells, even empty ones, and take out notes and totals"
+            }));
+        }
+        if record.cells.iter().zip(&self.names).all(|(cell, name)| squeeze(cell) == *name) {
+            return Err(data.error(line, "this row repeats the header").hint("take it out"));
+        }
+        let mut cells = indexmap::IndexMap::with_capacity(data.columns.len());
+        for (index, (mut cell, name)) in record.cells.into_iter().zip(&self.names).enumerate() {
+            if self.spaced && index > 0 && cell.starts_with(' ') {
+                cell.remove(0);
+            }
+            if !name.is_empty() {
+                cells.insert(name.clone(), Value::Text(cell));
+            } else if reads_all && !cell.trim().is_empty() {
+                let title = format!("column {} has a value here, and no name on line {}", index + 1, self.line);
+                return Err(data.error(line, title).hint("name the column, or take it out"));
+            }
+        }
+        data.add_row(line, cells)
+    }
+}
+
+fn check_quotes(record: &Record, data: &Data) -> Result<(), Error> {
+    if record.is_well_quoted() {
+        return Ok(());
+    }
+    let error = data.error(record.line, "a cell opens with a double quote, and does not end with one");
+    Err(error.hint("put the whole cell in double quotes, and write each quote inside it twice"))
+}

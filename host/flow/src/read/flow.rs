@@ -1,0 +1,176 @@
+//! The top-level keys of a flow.
+
+use std::path::Path;
+
+use jevhost_core::text::digest;
+use serde_json::json;
+use url::Url;
+
+use super::guards::{self, Declared};
+use super::{Meaning, Reader};
+use crate::error::ticked;
+use crate::grammar::files;
+use crate::yaml::{Fields, Kind, Node};
+use crate::{Auth, BrowserOptions, Error, Flow, Login, PolicyOrigin, Template, write};
+
+impl Reader<'_> {
+    pub fn flow(&mut self, file: &Path, root: &Node) -> Result<Flow, Error> {
+        if matches!(root.kind, Kind::Empty) {
+            return Err(Error::new("the file is empty").in_file(file).hint("a flow has a `url` and `steps`"));
+        }
+        if matches!(root.kind, Kind::List(_)) {
+            return Err(root.expected("a flow").hint("put the list under `steps:`"));
+        }
+        self.including.extend(file.canonicalize());
+        let fields = self.with_defaults(root.fields(files::FLOW)?);
+        let mut flow = self.settings(&fields)?;
+        flow.file = file.to_owned();
+        let stem = || file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        flow.name = fields.read("name", Node::string)?.unwrap_or_else(stem);
+        flow.login = fields.read("login", |login| self.login(login))?;
+        flow.setup = fields.read("setup", |steps| self.steps(steps))?.unwrap_or_default();
+        flow.steps = self.some_steps(fields.need("steps")?)?;
+        flow.teardown = fields.read("teardown", |steps| self.steps(steps))?.unwrap_or_default();
+        if let Some(login) = fields.entry("login").filter(|_| flow.url.is_none()) {
+            return Err(login.key.error("`login` needs the flow's `url`").hint("that is where its `check` is made"));
+        }
+        Ok(flow)
+    }
+
+    /// What the configuration alone makes of a flow, with no steps.
+    pub fn blank(&mut self) -> Result<Flow, Error> {
+        let fields = self.with_defaults(Node::from_json(&json!({}), Path::new(""))?.fields(files::FLOW)?);
+        Ok(Flow { expect_status: None, ..self.settings(&fields)? })
+    }
+
+    fn with_defaults(&self, fields: Fields) -> Fields {
+        match &self.loader.config.defaults {
+            Some(defaults) => fields.over(defaults, &["values", "browser"]),
+            None => fields,
+        }
+    }
+
+    fn settings(&mut self, fields: &Fields) -> Result<Flow, Error> {
+        let (loader, config) = (self.loader, self.loader.config);
+        let own_policies = fields.read("policies", |list| guards::policies(list, PolicyOrigin::Flow))?;
+        let strings = |name| fields.read(name, |list| list.each(Node::string)).map(Option::unwrap_or_default);
+        let mut flow = Flow {
+            base_url: loader.base_url.clone(),
+            set: loader.set.clone(),
+            redact: config.redact.clone(),
+            purpose: fields.read("purpose", Node::string)?,
+            tags: strings("tags")?,
+            ignore: strings("ignore")?,
+            timeout: fields.read("timeout", Node::duration)?,
+            private: fields.read("private", Node::boolean)?.unwrap_or_default(),
+            repeatable: fields.read("repeatable", Node::boolean)?.unwrap_or_default(),
+            expect_status: fields
+                .read("expect_status", |word| word.one_of(files::STATUSES).and_then(|_| word.parsed()))?,
+            allow: fields.read("allow", |list| guards::allow(list, config.allow.as_deref()))?.or(config.allow.clone()),
+            policies: [loader.policies.clone(), own_policies.unwrap_or_default(), config.policies.clone()].concat(),
+            ..Flow::default()
+        };
+        self.secrets(&fields.read("secrets", guards::secrets)?.unwrap_or_default(), &mut flow)?;
+        for entry in fields.read("values", Node::entries)?.unwrap_or_default() {
+            let (name, value) = (self.new_name(&entry.key)?, self.value(&entry.value)?);
+            self.names.push((name.clone(), Meaning::Value(value.clone())));
+            flow.values.insert(name, value);
+        }
+        flow.url = fields.read("url", |url| self.start_url(url, &flow))?;
+        flow.browser = fields.read("browser", |browser| self.browser(browser))?.unwrap_or_default();
+        Ok(flow)
+    }
+
+    fn secrets(&mut self, own: &[Declared], flow: &mut Flow) -> Result<(), Error> {
+        let shared = self.loader.config.secrets.iter().filter(|shared| own.iter().all(|own| own.name != shared.name));
+        for (declared, required) in shared.map(|shared| (shared, false)).chain(own.iter().map(|own| (own, true))) {
+            let name = self.new_name(&declared.key)?;
+            if self.loader.set.contains_key(&name) {
+                return Err(declared.key.error(format_args!("--set cannot replace the secret {}", ticked(&name))));
+            }
+            let meaning = match declared.read() {
+                Ok(secret) => {
+                    flow.secrets.push(secret);
+                    Meaning::Secret
+                }
+                Err(error) if required => return Err(error),
+                Err(error) => Meaning::Unreadable(error),
+            };
+            self.names.push((name, meaning));
+        }
+        Ok(())
+    }
+
+    /// The URL of a `goto`, which may be relative.
+    pub(super) fn url(&mut self, node: &Node) -> Result<Template, Error> {
+        let url = self.sentence(node)?;
+        match url.as_literal().map(Url::parse) {
+            None | Some(Err(url::ParseError::RelativeUrlWithoutBase)) => Ok(url),
+            Some(Ok(parsed)) if matches!(parsed.scheme(), "http" | "https" | "file" | "about" | "data") => Ok(url),
+            Some(_) => Err(node.expected("a URL").hint("write it in full, as in https://example.com/")),
+        }
+    }
+
+    fn start_url(&mut self, node: &Node, flow: &Flow) -> Result<Template, Error> {
+        let url = self.url(node)?;
+        match url.as_literal().map(|text| (text, flow.rebase(text))) {
+            Some((text, Err(_))) if node.place().resolve(text).is_file() => {
+                let page = std::path::absolute(node.place().resolve(text))
+                    .ok()
+                    .and_then(|path| Url::from_file_path(path).ok());
+                page.map(Template::literal).ok_or_else(|| node.expected("a URL"))
+            }
+            Some((_, Err(_))) => Err(node.expected("a full URL").hint(
+                "write it as in https://example.com/; a path needs --base-url, or must name a file beside the flow",
+            )),
+            _ => Ok(url),
+        }
+    }
+
+    fn login(&mut self, node: &Node) -> Result<Login, Error> {
+        let fields = node.fields(&[files::LOGIN])?;
+        // It does not run for each flow, so nothing can rely on what it keeps.
+        let before = self.names.len();
+        let (check, steps) = (self.check(fields.need("check")?)?, self.some_steps(fields.need("steps")?)?);
+        self.names.truncate(before);
+        let said = json!([write::spelled_out(&steps), write::check(&check)]);
+        Ok(Login { steps, check, digest: digest(said.to_string()) })
+    }
+
+    fn browser(&mut self, node: &Node) -> Result<BrowserOptions, Error> {
+        let fields = node.fields(&[files::BROWSER])?;
+        let auth = |node: &Node| {
+            let fields = node.fields(&[files::AUTH])?;
+            let username = self.template(fields.need("username")?)?;
+            Ok(Auth { username, password: self.template(fields.need("password")?)? })
+        };
+        Ok(BrowserOptions {
+            viewport: fields.read("viewport", viewport)?,
+            device: fields.read("device", Node::string)?,
+            locale: fields.read("locale", Node::string)?,
+            timezone: fields.read("timezone", Node::string)?,
+            color_scheme: fields.read("color_scheme", Node::variant)?,
+            geolocation: fields.read("geolocation", geolocation)?,
+            auth: fields.read("auth", auth)?,
+            storage_state: fields.read("storage_state", Node::path)?,
+            save_state: fields.read("save_state", Node::path)?,
+            insecure_certificates: fields.read("insecure_certificates", Node::boolean)?.unwrap_or_default(),
+        })
+    }
+}
+
+fn viewport(node: &Node) -> Result<(u32, u32), Error> {
+    const PIXELS: std::ops::RangeInclusive<u32> = 1..=10_000;
+    if node.is_map() {
+        let fields = node.fields(&[files::VIEWPORT])?;
+        return Ok((fields.need("width")?.number(PIXELS)?, fields.need("height")?.number(PIXELS)?));
+    }
+    let side = |text: &str| text.trim().parse().ok().filter(|pixels| PIXELS.contains(pixels));
+    let size = node.as_text().and_then(|text| text.split_once(['x', '×'])).and_then(|(w, h)| side(w).zip(side(h)));
+    size.ok_or_else(|| node.expected("a size such as `1280x720`"))
+}
+
+fn geolocation(node: &Node) -> Result<(f64, f64), Error> {
+    let fields = node.fields(&[files::GEOLOCATION])?;
+    Ok((fields.need("latitude")?.number(-90.0..=90.0)?, fields.need("longitude")?.number(-180.0..=180.0)?))
+}

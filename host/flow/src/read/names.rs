@@ -1,0 +1,112 @@
+//! Which names a template may read.
+
+use jevhost_core::text::fold;
+
+use super::Reader;
+use crate::error::{nearest, ticked};
+use crate::yaml::Node;
+use crate::{Data, Error, Value, Wanted};
+
+#[derive(Debug, Clone)]
+pub(crate) enum Meaning {
+    /// One of the flow's `values`, which a data row or `--set` may replace.
+    Value(Value),
+    Secret,
+    /// A secret of the configuration that could not be read. Only a flow that uses it is refused.
+    Unreadable(Error),
+    /// An output, `item`, or a name from `with`: only the run knows its shape.
+    Local,
+}
+
+pub(crate) enum Columns<'a> {
+    None,
+    /// The data file is not read yet: note what the flow asks of it.
+    Wanted(Wanted),
+    Known(&'a Data),
+}
+
+impl Reader<'_> {
+    /// Checks a name that the file introduces.
+    pub(super) fn new_name(&self, node: &Node) -> Result<String, Error> {
+        let name = node.words()?;
+        let refuse = |why: &str| Err(node.error(format_args!("{} cannot be a name: {why}", ticked(name))));
+        match self.meaning(name) {
+            _ if name.contains(['.', '$', '{', '}']) || name.trim() != name => {
+                refuse("a name has no `.`, `$` or braces, and no space around it")
+            }
+            _ if matches!(name, "env" | "run") => refuse("`${env.NAME}` and `${run.id}` are taken"),
+            Some(Meaning::Secret | Meaning::Unreadable(_)) => refuse("a secret has that name"),
+            _ => Ok(name.to_owned()),
+        }
+    }
+
+    fn meaning(&self, name: &str) -> Option<&Meaning> {
+        self.names.iter().rev().find(|(known, _)| known == name).map(|(_, meaning)| meaning)
+    }
+
+    pub(super) fn resolve(&mut self, node: &Node, path: &[String]) -> Result<(), Error> {
+        let Some((first, rest)) = path.split_first() else { return Ok(()) };
+        let whole = path.join(".");
+        match (first.as_str(), rest, self.meaning(first)) {
+            ("run", [id], _) if id == "id" => return Ok(()),
+            ("env", [_], _) if self.agent => return Err(node.error("an agent's steps cannot read the environment")),
+            ("env", [name], _) if name.is_empty() || std::env::var(name).is_err() => {
+                return Err(node.error(format_args!("the environment variable {} is not set", ticked(name))));
+            }
+            ("env", [_], _) | (_, _, Some(Meaning::Local)) | (_, [], Some(Meaning::Secret)) => return Ok(()),
+            (_, _, Some(Meaning::Secret)) => return Err(node.error(format_args!("the secret `{first}` has no parts"))),
+            (_, _, Some(Meaning::Unreadable(error))) => return Err(error.clone()),
+            _ => {}
+        }
+        if rest.is_empty() && self.loader.set.contains_key(first) {
+            return Ok(());
+        }
+        let defaulted = self.meaning(first).is_some();
+        match &mut self.columns {
+            Columns::Wanted(wanted) => {
+                if defaulted { &mut wanted.optional } else { &mut wanted.required }.push(whole);
+                return Ok(());
+            }
+            Columns::Known(data) if data.has(&whole) || data.has(first) => return Ok(()),
+            _ => {}
+        }
+        match self.meaning(first) {
+            Some(Meaning::Value(value)) => follow(node, value, path),
+            _ => Err(self.undefined(node, &whole, first)),
+        }
+    }
+
+    fn undefined(&self, node: &Node, whole: &str, first: &str) -> Error {
+        let mut known: Vec<&str> = self.names.iter().map(|(name, _)| name.as_str()).collect();
+        known.extend(self.loader.set.keys().map(String::as_str));
+        let error = node.error(format_args!("{} is not defined", ticked(whole)));
+        let otherwise = match &self.columns {
+            Columns::Known(data) => {
+                known.extend(data.columns.iter().map(String::as_str));
+                format!("{} has no such column; it has: {}", data.file.display(), data.columns.join(", "))
+            }
+            _ if first == "item" => "`${item}` exists only inside the `do` of a `for`".to_owned(),
+            _ if fold(first) == "run" => "the run has only `${run.id}`".to_owned(),
+            _ if self.agent => "use a secret of the configuration, or an earlier `as`".to_owned(),
+            _ => "give it under `values` or `secrets`, with an earlier `as`, or with --set or --data".to_owned(),
+        };
+        error.hint(nearest(first, &known).map_or(otherwise, |name| format!("did you mean `{name}`?")))
+    }
+}
+
+/// Checks a path as far as the value is written out.
+fn follow(node: &Node, mut value: &Value, path: &[String]) -> Result<(), Error> {
+    for (depth, key) in path.iter().enumerate().skip(1) {
+        let error = || node.error(format_args!("{} has no {}", ticked(&path[..depth].join(".")), ticked(key)));
+        value = match (value.get(key), value) {
+            (Some(inner), _) => inner,
+            (None, Value::Text(text)) if text.as_reference().is_some() => break,
+            (None, Value::Text(_)) => return Err(error().hint("it is a text")),
+            (None, Value::List(items)) => {
+                return Err(error().hint(format_args!("it is a list of {}, numbered from 0", items.len())));
+            }
+            (None, Value::Map(entries)) => return Err(error().suggesting(key, entries.keys().map(String::as_str))),
+        };
+    }
+    Ok(())
+}

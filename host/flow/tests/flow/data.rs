@@ -1,0 +1,117 @@
+use jevhost_flow::{Config, Data, Error, Loader};
+use proptest::prelude::*;
+
+use crate::{folder, seeded, told, utf16};
+
+const BY_NAME: &str = "steps: [form: {A: '${name}', B: '${Postal Code}'}]";
+const WHOLE: &str = "steps: [goal: {task: Add it, values: row}]";
+
+fn load(flow: &str, name: &str, bytes: &[u8], encoding: Option<&str>) -> Result<Data, Error> {
+    let files = folder(&[("flow.yaml", flow.as_bytes()), (name, bytes)]);
+    let config = Config::default();
+    let loaded =
+        Loader::new(&config).load_with_data(&files.path().join("flow.yaml"), &files.path().join(name), encoding);
+    loaded.map(|(_, data)| data)
+}
+
+fn cells(data: &Data) -> Vec<Vec<&str>> {
+    data.rows.iter().map(|row| row.cells.values().map(|cell| cell.as_text().unwrap().as_str()).collect()).collect()
+}
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let tabs = "Name \t POSTAL  CODE\r\nBø, Ås\t0150\r\n\"a; \"\"b\"\"\r\nc\"\t\r\n";
+    let saved: [Vec<u8>; 8] = [
+        "name,postal code\n\"Bø, Ås\",0150\n\"a; \"\"b\"\"\nc\",".into(),
+        "\u{feff}name;postal code\r\nBø, Ås;0150\r\n;\r\n\r\n\"a; \"\"b\"\"\nc\";\r\n;\r\n".into(),
+        "Suppliers, spring;\n;\nname;postal code\nBø, Ås;0150\n\"a; \"\"b\"\"\nc\";\n".into(),
+        "Suppliers\nname,postal code,\n\"Bø, Ås\",0150,\n\"a; \"\"b\"\"\nc\",,\n".into(),
+        "sep=;\nname;postal code\nBø, Ås;0150\n\"a; \"\"b\"\"\nc\";\n".into(),
+        "name, postal code\r\"Bø, Ås\", 0150\r\"a; \"\"b\"\"\rc\", \r".into(),
+        tabs.into(),
+        utf16(tabs),
+    ];
+    for (flow, bytes) in saved.iter().flat_map(|bytes| [(BY_NAME, bytes), (WHOLE, bytes)]) {
+        let shown = String::from_utf8_lossy(bytes);
+        let data = load(flow, "rows.csv", bytes, None).unwrap_or_else(|error| panic!("{shown:?}: {error}"));
+        assert_eq!(cells(&data), [["Bø, Ås", "0150"], ["a; \"b\"\nc", ""]], "{shown:?}");
+    }
+}
+
+#[test]
+fn each_row_knows_its_line() {
+    let data = load(WHOLE, "rows.csv", b"Title\r\n\r\na,b\r\n\"1\r\n1\",1\r\n\r\n,\r\n2,2", None).unwrap();
+    assert_eq!(data.rows.iter().map(|row| (row.number, row.line)).collect::<Vec<_>>(), [(1, 4), (2, 8)]);
+}
+
+#[test]
+fn one_column_may_hold_commas_and_have_a_title() {
+    let flow = "steps: [click: '${name}']";
+    assert_eq!(
+        cells(&load(flow, "a.csv", b"name\nBerg, Ola\nDal, Kari\n", None).unwrap()),
+        [["Berg, Ola"], ["Dal, Kari"]]
+    );
+    assert_eq!(cells(&load(flow, "a.csv", b"People\n\nname\nAda\n", None).unwrap()), [["Ada"]]);
+}
+
+#[test]
+fn a_code_page_must_be_named() {
+    let bytes = b"name,postal code\nB\xf8,1\n";
+    assert!(told(&load(BY_NAME, "a.csv", bytes, None).unwrap_err()).contains("--encoding windows-1252"));
+    assert_eq!(cells(&load(BY_NAME, "a.csv", bytes, Some("windows-1252")).unwrap()), [["Bø", "1"]]);
+}
+
+#[test]
+fn json_lines_keep_their_spelling() {
+    let text =
+        "{\"name\": 2.50, \"postal code\": 12345678901234567890123}\n\n{\"Postal code\": null, \"NAME\": true}\n";
+    let data = load(BY_NAME, "a.jsonl", text.as_bytes(), None).unwrap();
+    assert_eq!(cells(&data), [["2.50", "12345678901234567890123"], ["true", ""]]);
+    assert_eq!(data.rows[1].line, 3);
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_line() {
+    for (flow, name, text, message) in [
+        (BY_NAME, "a.csv", "name,town\na,b\n", "flow.yaml:1: `Postal Code` is not defined"),
+        (WHOLE, "a.csv", "a,b\n1,2\n1,2,3\n", "a.csv:3: this row has 3 cells"),
+        (WHOLE, "a.csv", "a,b\n1,2,3\n4,5,6\n", "a.csv:2: this row has 3 cells"),
+        (WHOLE, "a.csv", "a,b\n1,2\nTotal\n", "a.csv:3: this row has 1 cell"),
+        (WHOLE, "a.csv", "a,b\n1,\"2\n3,4\n", "a.csv:2: a cell opens with a double quote"),
+        (WHOLE, "a.csv", "a,b\n1,\"2\n3,\"4\"\n", "a.csv:2: a cell opens with a double quote"),
+        (WHOLE, "a.csv", "a,A\n1,2\n", "a.csv:1: two columns are named"),
+        (WHOLE, "a.csv", "a,b,\n1,2,3\n", "a.csv:2: column 3 has a value"),
+        (WHOLE, "a.csv", "a,b\n1,2\na,b\n", "a.csv:3: this row repeats the header"),
+        (WHOLE, "a.csv", "a,b\n,\n", "a.csv: the file has no rows"),
+        (WHOLE, "a.csv", "", "a.csv: the file has no rows"),
+        (WHOLE, "a.xlsx", "PK", "a.xlsx: this is a workbook"),
+        (WHOLE, "a.jsonl", "{\"a\": 1}\n{\"a\": \"b", "a.jsonl:2: this line is not a JSON object"),
+        (WHOLE, "a.jsonl", "{\"a\": 1, \"a\": 2}", "the key `a` is given twice"),
+        (
+            BY_NAME,
+            "a.jsonl",
+            "{\"name\": 1, \"postal code\": 2}\n{\"name\": 1}",
+            "a.jsonl:2: this row has no `postal code`",
+        ),
+    ] {
+        let error = load(flow, name, text.as_bytes(), None).expect_err(text);
+        assert!(error.to_string().contains(message), "{text:?}: {error}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn whatever_a_csv_writer_saves_is_read_back(
+        rows in prop::collection::vec(("x[aø,;\t\" \n]{0,6}", "[aø,;\t\" \n]{0,6}"), 1..5),
+        delimiter in prop::sample::select(b",;\t".to_vec()),
+        flow in prop::sample::select(vec![BY_NAME, WHOLE]),
+    ) {
+        let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
+        let rows: Vec<Vec<&str>> = rows.iter().map(|(a, b)| vec![a.as_str(), b.as_str()]).collect();
+        [vec!["name", "postal code"]].iter().chain(&rows).for_each(|row| writer.write_record(row).unwrap());
+        let data = load(flow, "a.csv", &writer.into_inner().unwrap(), None).unwrap();
+        prop_assert_eq!(cells(&data), rows);
+    }
+}
