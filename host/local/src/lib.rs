@@ -1,1 +1,143 @@
-//! The embedded judge of jevhost.
+//! The embedded judge of jevhost: it needs no key, and nothing that it reads leaves the machine.
+//!
+//! Words narrow a question down, a sentence embedding makes a shortlist, and a natural-language-inference
+//! model weighs what is left. It reads a question's subject, its options and the state, never its instructions.
+
+mod claim;
+mod classify;
+mod evidence;
+pub mod models;
+mod pick;
+mod statement;
+mod store;
+mod words;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use jevhost_core::{Answer, JudgeState, Question, Shape};
+use jevhost_judge::{Judge, JudgeError, Limits, Reply, async_trait};
+use parking_lot::Mutex;
+use tokio::sync::OnceCell;
+
+use crate::evidence::Evidence;
+use crate::models::Models;
+pub use crate::store::{Model, ModelFile, Store, StoreError};
+
+/// Making one costs nothing: its models are fetched and loaded on its first question, and its clones share them.
+#[derive(Clone)]
+pub struct LocalJudge {
+    store: Store,
+    /// A failure is kept too, so that the flows of a suite do not each wait for the same one.
+    models: Arc<OnceCell<Result<Arc<Mutex<Models>>, JudgeError>>>,
+}
+
+impl LocalJudge {
+    pub fn new() -> Self {
+        Self::with_store(Store::from_env())
+    }
+
+    pub fn with_store(store: Store) -> Self {
+        Self { store, models: Arc::default() }
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    async fn load(&self) -> Result<Arc<Mutex<Models>>, JudgeError> {
+        self.store.fetch().await.map_err(|error| JudgeError::Setup(error.to_string()))?;
+        let (store, started) = (self.store.clone(), Instant::now());
+        let load = move || {
+            Models::load(&store).map_err(|error| match store.verify() {
+                Err(damage) => JudgeError::Setup(damage.to_string()),
+                Ok(()) => JudgeError::Setup(format!("cannot load the embedded judge's models: {error}")),
+            })
+        };
+        let models = tokio::task::spawn_blocking(load).await.map_err(failed)??;
+        tracing::debug!(ms = started.elapsed().as_millis(), "the embedded judge loaded its models");
+        Ok(Arc::new(Mutex::new(models)))
+    }
+}
+
+impl Default for LocalJudge {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[async_trait]
+impl Judge for LocalJudge {
+    fn name(&self) -> &str {
+        "local"
+    }
+
+    fn model(&self) -> Option<&str> {
+        Some("DeBERTa-v3-base-mnli-fever-anli")
+    }
+
+    fn follows_instructions(&self) -> bool {
+        false
+    }
+
+    fn limits(&self) -> Limits {
+        Limits::IN_PROCESS
+    }
+
+    async fn ask(&self, state: &JudgeState, questions: &[Question]) -> Result<Reply, JudgeError> {
+        let models = self.models.get_or_init(|| self.load()).await.clone()?;
+        let (state, questions) = (state.clone(), questions.to_vec());
+        let work = move || {
+            let (mut models, evidence) = (models.lock(), Evidence::new(&state));
+            questions.iter().map(|question| answer(&mut models, &evidence, question)).collect::<Result<Vec<_>, _>>()
+        };
+        let answers = tokio::task::spawn_blocking(work).await.map_err(failed)?.map_err(failed)?;
+        Ok(Reply { model: self.model().map(str::to_owned), ..Reply::from(answers) })
+    }
+}
+
+fn answer(models: &mut Models, evidence: &Evidence, question: &Question) -> candle_core::Result<Answer> {
+    let (subject, started) = (question.subject.as_str(), Instant::now());
+    let (keys, shares): (Vec<String>, Vec<f32>) = match &question.shape {
+        Shape::Choice(options) if options.iter().any(|option| option.node.is_some()) => (
+            options.iter().map(|option| option.key.clone()).collect(),
+            pick::weigh(models, evidence, subject, options)?,
+        ),
+        Shape::Choice(options) if !options.iter().map(|option| option.key.as_str()).eq(["yes", "no"]) => {
+            let offered: Vec<_> = options.iter().map(classify::Label::of).collect();
+            (
+                options.iter().map(|option| option.key.clone()).collect(),
+                classify::weigh(models, evidence, subject, &offered)?,
+            )
+        }
+        Shape::Score(levels) => {
+            let offered: Vec<_> = levels.iter().map(|level| classify::Label::Text(level)).collect();
+            (
+                (0..levels.len()).map(|level| level.to_string()).collect(),
+                classify::weigh(models, evidence, subject, &offered)?,
+            )
+        }
+        Shape::YesNo | Shape::Choice(_) => {
+            let yes = claim::weigh(models, evidence, subject)?;
+            (vec!["yes".to_owned(), "no".to_owned()], vec![yes, 1.0 - yes])
+        }
+    };
+    tracing::debug!(ms = started.elapsed().as_millis(), "the embedded judge answered");
+    // The last digits differ between processors, and a result should not.
+    let rounded = shares.into_iter().map(|share| (f64::from(share) * 1000.0).round() / 1000.0);
+    let probabilities: indexmap::IndexMap<String, f64> = keys.into_iter().zip(rounded).collect();
+    // Of equals the last, as options that abstain come last.
+    let best = probabilities.iter().max_by(|a, b| a.1.total_cmp(b.1)).map(|(key, _)| key.clone());
+    Ok(Answer { id: question.id.clone(), best: best.unwrap_or_default(), probabilities })
+}
+
+fn failed(error: impl std::fmt::Display) -> JudgeError {
+    JudgeError::Failed(error.to_string())
+}
+
+/// Scores as shares of 1.
+fn softmax(scores: &[f32]) -> Vec<f32> {
+    let highest = scores.iter().copied().fold(f32::MIN, f32::max);
+    let sum: f32 = scores.iter().map(|score| (score - highest).exp()).sum();
+    scores.iter().map(|score| (score - highest).exp() / sum.max(f32::MIN_POSITIVE)).collect()
+}

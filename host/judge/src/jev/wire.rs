@@ -1,0 +1,109 @@
+//! The JSON of a request and of its reply.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+use jevhost_core::text::{cut, printable};
+use jevhost_core::{Answer, Question, Shape, Usage};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::error::subject;
+use crate::{JudgeError, Reply};
+
+#[derive(Serialize)]
+pub(super) struct Request<'a> {
+    model: &'a str,
+    state: &'a str,
+    questions: IndexMap<&'a str, Asked<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Asked<'a> {
+    Noul {
+        instructions: &'a str,
+    },
+    /// The model leans to the first option, so their order is kept.
+    Choice {
+        instructions: &'a str,
+        criteria: IndexMap<&'a str, &'a str>,
+    },
+    Score {
+        instructions: &'a str,
+        criteria: &'a [String],
+    },
+}
+
+/// Descriptions are always text, and instructions always given, as some servers take nothing else.
+pub(super) fn request<'a>(model: &'a str, state: &'a str, questions: &'a [Question]) -> Request<'a> {
+    let or = |text: &'a str, other: &'a str| if text.trim().is_empty() { other } else { text };
+    let asked = |question: &'a Question| {
+        let instructions = or(&question.instructions, &question.subject);
+        match &question.shape {
+            Shape::YesNo => Asked::Noul { instructions },
+            Shape::Choice(options) => {
+                let described =
+                    options.iter().map(|option| (option.key.as_str(), or(&option.description, &option.key)));
+                Asked::Choice { instructions, criteria: described.collect() }
+            }
+            Shape::Score(criteria) => Asked::Score { instructions, criteria },
+        }
+    };
+    Request {
+        model,
+        state,
+        questions: questions.iter().map(|question| (question.id.as_str(), asked(question))).collect(),
+    }
+}
+
+#[derive(Deserialize)]
+struct Body {
+    model: Option<String>,
+    answers: HashMap<String, Value>,
+    usage: Option<Counts>,
+}
+
+#[derive(Default, Deserialize)]
+struct Counts {
+    input_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+enum Answered {
+    Noul { noul: f64 },
+    Choice { choice: String, probabilities: IndexMap<String, f64> },
+    Score { probabilities: IndexMap<String, f64> },
+}
+
+/// Reads the answers that are there. Whether they are all there, and sound, is checked as for any judge.
+pub(super) fn reply(body: &str, questions: &[Question]) -> Result<Reply, JudgeError> {
+    let mut body: Body = serde_json::from_str(body).map_err(|error| {
+        let fault = if error.is_data() { "not a list of answers" } else { "not whole JSON" };
+        JudgeError::BadReply(format!("it is {fault} ({})", printable(&cut(&error.to_string(), 120))))
+    })?;
+    let given = questions.iter().filter_map(|question| Some(answer(question, body.answers.remove(&question.id)?)));
+    let answers = given.collect::<Result<_, _>>()?;
+    let Counts { input_tokens, output_tokens } = body.usage.unwrap_or_default();
+    Ok(Reply { answers, model: body.model, usage: Usage { input_tokens, output_tokens, ..Usage::default() } })
+}
+
+fn answer(question: &Question, given: Value) -> Result<Answer, JudgeError> {
+    let id = question.id.clone();
+    match (&question.shape, serde_json::from_value(given)) {
+        (Shape::YesNo, Ok(Answered::Noul { noul })) => Ok(Answer::yes_no(id, noul)),
+        (Shape::Choice(_), Ok(Answered::Choice { choice, probabilities })) => {
+            Ok(Answer { id, best: choice, probabilities })
+        }
+        (Shape::Score(_), Ok(Answered::Score { probabilities })) => {
+            // Of two levels that tie, the lower: it is the one that passes fewer checks.
+            let best = probabilities.iter().max_by(|a, b| a.1.total_cmp(b.1).then(b.0.cmp(a.0)));
+            Ok(Answer { id, best: best.map(|(level, _)| level.clone()).unwrap_or_default(), probabilities })
+        }
+        _ => {
+            Err(JudgeError::BadReply(format!("the answer to {} is not of the kind that was asked", subject(question))))
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! A choice among labels, or a score: which of them the state bears out best.
+
+use candle_core::Result;
+use itertools::Itertools;
+use jevhost_core::Alternative;
+use jevhost_core::text::cut;
+
+use crate::claim::sentence;
+use crate::evidence::{Evidence, Kind};
+use crate::models::Models;
+use crate::softmax;
+use crate::words::words;
+
+const PREMISE_CHARS: usize = 500;
+const RANKED: usize = 32;
+/// Of more labels, the larger model reads the most promising.
+const READ: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Label<'a> {
+    Text(&'a str),
+    /// The first option that abstains wins when the state bears out no other.
+    Abstains,
+}
+
+impl<'a> Label<'a> {
+    pub fn of(option: &'a Alternative) -> Self {
+        match option.description.trim() {
+            _ if option.abstains() => Self::Abstains,
+            "" => Self::Text(&option.key),
+            description => Self::Text(description),
+        }
+    }
+}
+
+/// A share for each label.
+pub(crate) fn weigh(models: &mut Models, evidence: &Evidence, subject: &str, labels: &[Label]) -> Result<Vec<f32>> {
+    let text = |(index, label): (usize, &Label)| match label {
+        Label::Text(text) => Some((index, cut(text, PREMISE_CHARS).into_owned())),
+        Label::Abstains => None,
+    };
+    let mut texts = labels.iter().enumerate().filter_map(text).collect_vec();
+    let topic = format!("{subject} {}", texts.iter().map(|(_, text)| text).join(", "));
+    let premise = premise(models, evidence, &topic)?;
+    if texts.len() > READ {
+        let likeness = models.embedder.likeness(&texts.iter().map(|(_, text)| (&*premise, &**text)).collect_vec())?;
+        let ranked = texts.into_iter().zip(likeness).sorted_by(|a, b| b.1.total_cmp(&a.1));
+        texts = ranked.take(READ).map(|(text, _)| text).collect();
+    }
+    let pairs = texts.iter().map(|(_, text)| (premise.clone(), format!("{} {}", subject.trim(), sentence(text))));
+    let mut scores = vec![f32::NEG_INFINITY; labels.len()];
+    for ((index, _), inference) in texts.iter().zip(models.nli.infer(&pairs.collect_vec())?) {
+        scores[*index] = inference.logits[0];
+    }
+    if let Some(index) = labels.iter().position(|label| matches!(label, Label::Abstains)) {
+        scores[index] = 0.0;
+    }
+    Ok(softmax(&scores))
+}
+
+/// As much of the state as the model can read, the parts that are nearest to the topic first, in their own order.
+fn premise(models: &mut Models, evidence: &Evidence, topic: &str) -> Result<String> {
+    let wanted = words(topic).into_iter().filter(|word| !word.filler).take(200).collect_vec();
+    let pieces = evidence.pieces().iter().enumerate().map(|(place, piece)| {
+        let shared = wanted.iter().filter(|word| word.is_in(&piece.words)).count();
+        (place, piece, (shared, piece.kind != Kind::Offer))
+    });
+    let ranked = pieces.sorted_by(|a, b| b.2.cmp(&a.2)).take(RANKED).collect_vec();
+    let likeness =
+        models.embedder.likeness(&ranked.iter().map(|(_, piece, _)| (topic, &*piece.sentence)).collect_vec())?;
+    let mut length = 0;
+    let nearest = ranked.into_iter().zip(likeness).sorted_by(|a, b| b.1.total_cmp(&a.1)).map(|(piece, _)| piece);
+    let kept = nearest.take_while(|(_, piece, _)| {
+        let has_room = length == 0 || length + piece.sentence.len() <= PREMISE_CHARS;
+        length += piece.sentence.len();
+        has_room
+    });
+    Ok(kept.sorted_by_key(|(place, ..)| *place).map(|(_, piece, _)| &piece.sentence).join(" "))
+}

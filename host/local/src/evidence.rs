@@ -1,0 +1,211 @@
+//! A state as short sentences, each of which can be a premise on its own.
+
+use std::cell::OnceCell;
+
+use itertools::Itertools;
+use jevhost_core::text::{cut, squeeze};
+use jevhost_core::{JudgeState, Node, Page, State};
+
+use crate::words::{Word, words};
+
+const PIECE_CHARS: usize = 400;
+/// A record with more nodes is a part of the page, and each of its nodes speaks for itself.
+const RECORD_NODES: usize = 32;
+const LABEL_WORDS: usize = 4;
+
+pub(crate) struct Piece {
+    pub sentence: String,
+    pub words: Vec<Word>,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Text,
+    /// An alert or a status: what the page says has just happened.
+    Notice,
+    /// A button or a link offers something, which does not make it so.
+    Offer,
+    /// One of several rows or cards, with the number of the node that holds them.
+    Record(Option<u32>),
+}
+
+pub(crate) struct Evidence<'a> {
+    state: &'a JudgeState,
+    pieces: OnceCell<Vec<Piece>>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(state: &'a JudgeState) -> Self {
+        Self { state, pieces: OnceCell::new() }
+    }
+
+    pub fn page(&self) -> Option<&Page> {
+        self.state.page.as_deref()
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        self.pieces.get_or_init(|| {
+            let sentences = match self.page() {
+                Some(page) => of_page(page, &self.state.shown),
+                None => passages(&self.state.text).into_iter().map(|passage| (passage, Kind::Text)).collect(),
+            };
+            let piece = |(sentence, kind): (String, Kind)| Piece { words: words(&sentence), sentence, kind };
+            sentences.into_iter().map(piece).collect()
+        })
+    }
+}
+
+/// A text cut between its sentences, into parts that a model can take.
+fn passages(text: &str) -> Vec<String> {
+    let mut passages: Vec<String> = Vec::new();
+    let mut length = PIECE_CHARS;
+    for word in text.split_whitespace() {
+        match passages.last_mut() {
+            Some(last) if length < PIECE_CHARS && (length < PIECE_CHARS / 2 || !last.ends_with(['.', '!', '?'])) => {
+                *last += &format!(" {word}");
+                length += word.len() + 1;
+            }
+            _ => {
+                passages.push(word.to_owned());
+                length = word.len();
+            }
+        }
+    }
+    passages
+}
+
+fn of_page(page: &Page, shown: &[u32]) -> Vec<(String, Kind)> {
+    let mut sentences = Vec::new();
+    if !page.title().is_empty() {
+        sentences.push((format!("The title of the page is \"{}\".", cut(page.title(), PIECE_CHARS)), Kind::Text));
+    }
+    let mut read_to = 0;
+    for node in shown.iter().filter_map(|&n| page.get(n)) {
+        let place = || place(page, node).map(|place| format!("{place}: ")).unwrap_or_default();
+        if node.n <= read_to {
+            continue;
+        } else if is_small_record(page, node) {
+            read_to = page.subtree(node.n).last().map_or(node.n, |last| last.n);
+            sentences.push((format!("{}{}.", place(), record(page, node)), Kind::Record(node.parent)));
+        } else if let Some(sentence) = control(node) {
+            sentences.push((format!("{}{sentence}.", place()), if node.is_field() { Kind::Text } else { Kind::Offer }));
+        } else if !node.text.is_empty() {
+            let notice = [node].into_iter().chain(page.ancestors(node.n)).find(|outer| outer.has_role(NOTICES));
+            for passage in passages(&node.text) {
+                sentences.push(match (notice, node.role.as_str()) {
+                    (Some(_), _) => (format!("A message says: {passage}"), Kind::Notice),
+                    (None, "heading") => (format!("The heading says \"{passage}\"."), Kind::Text),
+                    (None, role) if is_place(page, node) => {
+                        (format!("The page shows the {passage} {}.", noun(role)), Kind::Text)
+                    }
+                    _ => (
+                        format!(
+                            "{}{}{passage}",
+                            place(),
+                            label(page, node).map(|it| format!("{it}: ")).unwrap_or_default()
+                        ),
+                        Kind::Text,
+                    ),
+                });
+            }
+        }
+    }
+    sentences
+}
+
+const NOTICES: &[&str] = &["alert", "status", "alertdialog", "log"];
+
+fn is_place(page: &Page, node: &Node) -> bool {
+    !page.descendants(node.n).is_empty() && !node.has_role(&["text", "cell", "heading"])
+}
+
+pub(crate) fn is_small_record(page: &Page, node: &Node) -> bool {
+    let inside = page.descendants(node.n);
+    let has_its_like = || page.children(node.parent).any(|other| other.role == node.role && other.n != node.n);
+    node.is_record()
+        && inside.len() <= RECORD_NODES
+        && page.subtree(node.n).iter().map(|part| part.text.len()).sum::<usize>() <= PIECE_CHARS
+        && !inside.iter().any(Node::is_record)
+        && has_its_like()
+}
+
+/// The name of the nearest named container, or else the heading that the node stands under.
+pub(crate) fn place<'a>(page: &'a Page, node: &Node) -> Option<&'a str> {
+    const LOOK_BACK: usize = 200;
+    let named = page.ancestors(node.n).find(|outer| !outer.text.is_empty());
+    let before = page.nodes()[..node.n as usize - 1].iter().rev().take(LOOK_BACK);
+    let heading = before
+        .take_while(|other| named.is_none_or(|named| other.n > named.n))
+        .find(|other| other.role == "heading" && other.parent.is_none_or(|parent| page.contains(parent, node.n)));
+    heading.or(named).map(|place| place.text.as_str()).filter(|name| !name.is_empty() && name.len() < PIECE_CHARS / 4)
+}
+
+/// The few words before a value that say what it is, as a `<dt>` does.
+pub(crate) fn label<'a>(page: &'a Page, node: &Node) -> Option<&'a str> {
+    let before = || {
+        let before = page.get(node.n - 1).filter(|before| before.parent == node.parent && !before.actionable)?;
+        let is_name = |text: &str| text.split(' ').count() <= LABEL_WORDS && !text.contains(char::is_numeric);
+        let names_it = before.has_role(&["term", "rowheader"])
+            || before.role == "text" && (before.text.ends_with(':') || is_name(&before.text) && !is_name(&node.text));
+        names_it.then(|| before.text.trim_end_matches(':'))
+    };
+    page.column(node.n).or_else(before).filter(|label| !label.is_empty())
+}
+
+/// What a row or card says. Its buttons are alike in every record, and are left out unless their state tells something.
+fn record(page: &Page, record: &Node) -> String {
+    let part = |node: &Node| {
+        if node.is_field() || node.role == "button" {
+            return control(node).filter(|_| {
+                node.is_field() && !node.is(State::Unchecked) && !node.is(State::Unpressed) || node.is(State::Disabled)
+            });
+        }
+        let text = squeeze(node.text.trim_end_matches('.'));
+        let column = page.column(node.n).map(|column| format!("{column}: ")).unwrap_or_default();
+        (!text.is_empty()).then(|| format!("{column}{text}"))
+    };
+    page.subtree(record.n).iter().filter_map(part).dedup().join(", ")
+}
+
+fn control(node: &Node) -> Option<String> {
+    if !(node.is_field() || node.has_role(&["button", "link", "tab", "menuitem", "option", "clickable", "treeitem"])) {
+        return None;
+    }
+    let name = format!("{} {}", cut(&node.text, PIECE_CHARS / 2), noun(&node.role));
+    let held = node
+        .value
+        .iter()
+        .filter(|value| !value.is_empty())
+        .map(|value| format!("set to {}", cut(value, PIECE_CHARS / 2)));
+    let facts = held.chain(node.state.iter().filter_map(|state| condition(*state)).map(str::to_owned)).join(" and ");
+    Some(if facts.is_empty() {
+        format!("There is a \"{}\" {}", cut(&node.text, PIECE_CHARS / 2), noun(&node.role))
+    } else {
+        format!("The {name} is {facts}")
+    })
+}
+
+fn condition(state: State) -> Option<&'static str> {
+    match state {
+        State::Checked => Some("selected and turned on"),
+        State::Unchecked | State::Unpressed => Some("not selected and turned off"),
+        State::Current => Some("the current one"),
+        State::Submit | State::Covered | State::Draggable | State::Scrollable | State::Multiple | State::Modal => None,
+        other => Some(other.into()),
+    }
+}
+
+/// A role as people say it.
+pub(crate) fn noun(role: &str) -> &str {
+    match role {
+        "textbox" | "searchbox" | "spinbutton" => "field",
+        "combobox" | "listbox" => "dropdown",
+        "radio" => "option",
+        "clickable" => "button",
+        "menuitem" | "menuitemcheckbox" | "menuitemradio" => "menu item",
+        "region" | "complementary" | "group" | "radiogroup" => "section",
+        "alertdialog" => "dialog",
+        other => other,
+    }
+}

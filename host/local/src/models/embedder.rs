@@ -1,0 +1,68 @@
+//! Sentence embeddings: how alike two texts are in meaning.
+
+use std::collections::HashMap;
+
+use candle_core::{DType, Device, Error, Result, Tensor};
+use candle_nn::VarBuilder;
+use candle_transformers::models::bert::BertModel;
+use itertools::Itertools;
+use tokenizers::Tokenizer;
+
+use super::{REMEMBERED, read_json, read_tokenizer, without_markers};
+use crate::store::{EMBEDDER, Store};
+
+/// Texts are sorted by length and run in batches of about this many tokens, so little of the work is padding.
+const BATCH_TOKENS: usize = 160;
+
+pub struct Embedder {
+    tokenizer: Tokenizer,
+    model: BertModel,
+    known: HashMap<String, Vec<f32>>,
+}
+
+impl Embedder {
+    pub fn load(store: &Store) -> Result<Self> {
+        let mut tokenizer = read_tokenizer(&store.path(&EMBEDDER, "tokenizer.json"))?;
+        tokenizer.with_padding(None);
+        let weights = std::fs::read(store.path(&EMBEDDER, "model.safetensors"))?;
+        let weights = VarBuilder::from_buffered_safetensors(weights, DType::F32, &Device::Cpu)?;
+        let model = BertModel::load(weights, &read_json(&store.path(&EMBEDDER, "config.json"))?)?;
+        Ok(Self { tokenizer, model, known: HashMap::new() })
+    }
+
+    pub fn ids(&self, text: &str) -> Result<Vec<u32>> {
+        Ok(self.tokenizer.encode(without_markers(text), true).map_err(Error::msg)?.get_ids().to_vec())
+    }
+
+    /// A vector of length 1 for each text.
+    pub fn embed(&mut self, texts: &[&str]) -> Result<Vec<&[f32]>> {
+        if self.known.len() > REMEMBERED {
+            self.known.clear();
+        }
+        let new = texts.iter().copied().filter(|text| !self.known.contains_key(*text)).unique();
+        let mut new: Vec<(&str, Vec<u32>)> = new.map(|text| self.ids(text).map(|ids| (text, ids))).try_collect()?;
+        new.sort_by_key(|(_, ids)| ids.len());
+        while let Some(longest) = new.last().map(|(_, ids)| ids.len()) {
+            let batch = new.split_off(new.len().saturating_sub(BATCH_TOKENS.div_ceil(longest.max(1))));
+            let vectors = self.run(batch.iter().map(|(_, ids)| ids.as_slice()), longest)?;
+            self.known.extend(batch.into_iter().map(|(text, _)| text.to_owned()).zip(vectors));
+        }
+        Ok(texts.iter().map(|text| self.known[*text].as_slice()).collect())
+    }
+
+    /// The cosine of each pair.
+    pub fn likeness(&mut self, pairs: &[(&str, &str)]) -> Result<Vec<f32>> {
+        let vectors = self.embed(&pairs.iter().flat_map(|&(a, b)| [a, b]).collect_vec())?;
+        Ok(vectors.into_iter().tuples().map(|(a, b)| a.iter().zip(b).map(|(a, b)| a * b).sum()).collect())
+    }
+
+    fn run<'a>(&self, texts: impl Iterator<Item = &'a [u32]>, length: usize) -> Result<Vec<Vec<f32>>> {
+        let padded = |ids: &'a [u32]| (0..length).map(move |at| ids.get(at).map_or((0u32, 0f32), |&id| (id, 1.0)));
+        let (ids, mask): (Vec<_>, Vec<_>) = texts.flat_map(padded).unzip();
+        let shape = (ids.len() / length, length);
+        let (ids, mask) = (Tensor::from_vec(ids, shape, &Device::Cpu)?, Tensor::from_vec(mask, shape, &Device::Cpu)?);
+        let hidden = self.model.forward(&ids, &ids.zeros_like()?, Some(&mask))?;
+        let sums = mask.unsqueeze(1)?.matmul(&hidden)?.squeeze(1)?;
+        sums.broadcast_div(&sums.sqr()?.sum_keepdim(1)?.sqrt()?)?.to_vec2()
+    }
+}

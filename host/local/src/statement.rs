@@ -1,0 +1,72 @@
+//! The grammar of a claim, as far as weighing it needs: whether it asks, denies or speaks of all.
+
+use crate::words::{Word, words};
+
+const AUXILIARIES: &str = "is are was were has have had can could will would should must may";
+const PRONOUNS: &str = "there it this that they he she we you i anything something anyone someone everything";
+/// A word that starts what is said of a subject.
+const PREDICATES: &str = "a an the been being be in on at about from to for with still already now not";
+
+/// A yes-or-no question as the statement that `yes` agrees with. The model was trained on statements.
+pub(crate) fn declared(sentence: &str) -> String {
+    let sentence = sentence.trim().trim_end_matches(['?', '.', '!']);
+    let parts = words(sentence);
+    let [verb, subject, rest @ ..] = parts.as_slice() else { return sentence.to_owned() };
+    let body = &sentence[verb.span.end..];
+    if verb.is("do does did") {
+        return body.trim().to_owned();
+    }
+    if !verb.is(AUXILIARIES) || rest.is_empty() {
+        return sentence.to_owned();
+    }
+    let starts_predicate =
+        |word: &&Word| word.is(PREDICATES) || word.text.ends_with("ed") || word.text.ends_with("ing");
+    let after_noun = rest.iter().skip(usize::from(subject.filler));
+    let predicate =
+        if subject.is(PRONOUNS) { rest.first() } else { after_noun.clone().find(starts_predicate).or(rest.last()) };
+    let at =
+        predicate.map_or(sentence.len(), |word| sentence[..word.span.start].rfind(' ').map_or(0, |space| space + 1));
+    let at = at.max(subject.span.end);
+    format!("{} {} {}", sentence[verb.span.end..at].trim(), verb.text, sentence[at..].trim())
+}
+
+/// For a claim that something is absent, the claim that it is there.
+pub(crate) fn denied(claim: &str) -> Option<String> {
+    const PRESENT: &str =
+        "shown listed displayed present visible appear appears exist exists mentioned show list contain";
+    let parts = words(claim);
+    let swap = |from: &Word, to: &Word, with: &str| {
+        jevhost_core::text::squeeze(&format!("{} {with} {}", &claim[..from.span.start], &claim[to.span.end..]))
+    };
+    let unquoted = parts.iter().enumerate().filter(|(_, word)| !word.quoted);
+    unquoted.into_iter().find_map(|(index, word)| {
+        let (before, after) = (&parts[..index], &parts[index + 1..]);
+        // What follows "says" is the page's own denial, and is there.
+        if before.iter().any(|word| word.is("says say said reads states")) {
+            return None;
+        }
+        let is_there = |rest: &[Word]| {
+            rest.first().is_some_and(|next| next.is(PRESENT))
+                || matches!(rest, [on, the, .., place] if on.is("in on") && the.filler && place.is("list table page results"))
+        };
+        match (word.text.as_str(), after) {
+            ("no", [longer, rest @ ..]) if longer.is("longer") => is_there(rest).then(|| swap(word, longer, "")),
+            ("no", [one, ..]) if one.is("1") => Some(swap(word, one, "someone")),
+            ("no", [next, ..]) => Some(swap(word, word, if next.text.ends_with('s') { "some" } else { "a" })),
+            ("none", _) => Some(swap(word, word, "one")),
+            ("nothing", _) => Some(swap(word, word, "something")),
+            ("nobody", _) => Some(swap(word, word, "someone")),
+            ("not", _) if is_there(after) => Some(swap(word, word, "")),
+            _ => None,
+        }
+    })
+}
+
+/// A word that no single piece of a page can bear out, unless it says so itself: it takes all records, their order, or a comparison.
+pub(crate) fn takes_overview(word: &Word) -> bool {
+    !word.quoted
+        && word.is(
+            "every all each everything everyone only both first second third last above below beneath sorted ordered \
+             than most least fewest highest lowest largest smallest cheapest newest oldest latest",
+        )
+}

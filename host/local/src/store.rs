@@ -1,0 +1,205 @@
+//! The models' files: where they are kept, and fetching them once.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use sha2::{Digest, Sha256};
+use tokio::io::AsyncWriteExt;
+
+const HUB: &str = "https://huggingface.co";
+/// A hub can take minutes to start sending a large file.
+const SILENCE: Duration = Duration::from_secs(300);
+const CONNECTING: Duration = Duration::from_secs(30);
+
+/// A model at a fixed revision of a hub's repository.
+#[derive(Debug, Clone, Copy)]
+pub struct Model {
+    pub repository: &'static str,
+    pub revision: &'static str,
+    pub files: &'static [ModelFile],
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct ModelFile {
+    pub name: &'static str,
+    pub bytes: u64,
+    pub sha256: &'static str,
+}
+
+const fn file(name: &'static str, bytes: u64, sha256: &'static str) -> ModelFile {
+    ModelFile { name, bytes, sha256 }
+}
+
+pub(crate) const EMBEDDER: Model = Model {
+    repository: "sentence-transformers/all-MiniLM-L6-v2",
+    revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    files: &[
+        file("config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"),
+        file("tokenizer.json", 466_247, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"),
+        file("model.safetensors", 90_868_376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"),
+    ],
+};
+
+pub(crate) const NLI: Model = Model {
+    repository: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    revision: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    files: &[
+        file("config.json", 1090, "a6c616d6dabeacf90fd0e776c741d3f0f30a05533ccf0bd3b5b62e94cfaa8d57"),
+        file("tokenizer.json", 8_656_646, "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202"),
+        file("model.safetensors", 368_877_646, "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707"),
+    ],
+};
+
+/// Why the models are not ready.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StoreError {
+    #[error(
+        "cannot fetch the embedded judge's model from {url}: {cause}; check the network, or set HF_ENDPOINT to a mirror"
+    )]
+    Download { url: String, cause: String },
+    #[error("{url} is not the file that jevhost expects (its size or digest differs), so it was not kept")]
+    Unexpected { url: String },
+    #[error("{} is damaged; delete it, and it is fetched again", .0.display())]
+    Damaged(PathBuf),
+    #[error("cannot use {} for the embedded judge's models: {cause}; set JEVHOST_MODELS to another folder", path.display())]
+    Folder { path: PathBuf, cause: io::Error },
+}
+
+/// A folder of models, and the hub that fills it. A file gets its name only once its digest has been checked.
+#[derive(Debug, Clone)]
+pub struct Store {
+    folder: PathBuf,
+    hub: String,
+    models: &'static [Model],
+}
+
+impl Store {
+    /// `JEVHOST_MODELS`, or `jevhost/models` in the user's cache folder; `HF_ENDPOINT`, or Hugging Face.
+    pub fn from_env() -> Self {
+        let named = std::env::var_os("JEVHOST_MODELS").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let cache = || dirs::cache_dir().unwrap_or_else(|| ".cache".into()).join("jevhost").join("models");
+        let hub = std::env::var("HF_ENDPOINT").ok().filter(|hub| !hub.trim().is_empty());
+        Self::new(named.unwrap_or_else(cache), hub.as_deref().unwrap_or(HUB))
+    }
+
+    pub fn new(folder: impl Into<PathBuf>, hub: &str) -> Self {
+        Self { folder: folder.into(), hub: hub.trim().trim_end_matches('/').to_owned(), models: &[EMBEDDER, NLI] }
+    }
+
+    /// The same store for other files than the embedded judge's.
+    #[must_use]
+    pub fn holding(self, models: &'static [Model]) -> Self {
+        Self { models, ..self }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn models(&self) -> &[Model] {
+        self.models
+    }
+
+    /// How much is left to fetch; 0 when all is there.
+    pub fn missing_bytes(&self) -> u64 {
+        self.missing().map(|(_, file)| file.bytes).sum()
+    }
+
+    /// Reads every file, and compares it with its pinned digest.
+    pub fn verify(&self) -> Result<(), StoreError> {
+        for (model, file) in self.files() {
+            let (path, mut digest) = (self.path(model, file.name), Sha256::new());
+            File::open(&path).and_then(|mut bytes| io::copy(&mut bytes, &mut digest)).map_err(unusable(&path))?;
+            if hex::encode(digest.finalize()) != file.sha256 {
+                return Err(StoreError::Damaged(path));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fetches what is missing, with a progress bar on stderr. Of several processes one fetches, and the others wait.
+    pub async fn fetch(&self) -> Result<(), StoreError> {
+        if self.missing_bytes() == 0 {
+            return Ok(());
+        }
+        let _lock = self.lock().await.map_err(unusable(&self.folder))?;
+        let total = self.missing_bytes();
+        if total == 0 {
+            return Ok(());
+        }
+        let notice = format!("Fetching the embedded judge's models ({}), once, into", HumanBytes(total));
+        // A closed stderr is no reason to stop.
+        let _ = writeln!(io::stderr(), "{notice} {}", self.folder.display());
+        let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {bytes_per_sec}");
+        let bar = ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        for (model, file) in self.missing().collect::<Vec<_>>() {
+            self.download(model, file, &bar).await?;
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    pub(crate) fn path(&self, model: &Model, file: &str) -> PathBuf {
+        let name = model.repository.rsplit('/').next().unwrap_or_default();
+        self.folder.join(format!("{name}-{:.8}", model.revision)).join(file)
+    }
+
+    fn files(&self) -> impl Iterator<Item = (&Model, &ModelFile)> {
+        self.models.iter().flat_map(|model| model.files.iter().map(move |file| (model, file)))
+    }
+
+    fn missing(&self) -> impl Iterator<Item = (&Model, &ModelFile)> {
+        self.files()
+            .filter(|(model, file)| !self.path(model, file.name).metadata().is_ok_and(|it| it.len() == file.bytes))
+    }
+
+    async fn lock(&self) -> io::Result<File> {
+        fs::create_dir_all(&self.folder)?;
+        let file = File::create(self.folder.join(".lock"))?;
+        tokio::task::spawn_blocking(move || file.lock().map(|()| file)).await?
+    }
+
+    async fn download(&self, model: &Model, file: &ModelFile, bar: &ProgressBar) -> Result<(), StoreError> {
+        let address = format!("{}/{}/resolve/{}/{}", self.hub, model.repository, model.revision, file.name);
+        let url = jevhost_core::text::bare_url(&address);
+        let failed = |error: reqwest::Error| {
+            let error = error.without_url();
+            let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
+            StoreError::Download { url: url.clone(), cause: causes.last().map(ToString::to_string).unwrap_or_default() }
+        };
+        let client = reqwest::Client::builder()
+            .user_agent(concat!("jevhost/", env!("CARGO_PKG_VERSION")))
+            .connect_timeout(CONNECTING)
+            .read_timeout(SILENCE);
+        let sent = client.build().map_err(failed)?.get(&address).send().await;
+        let mut response = sent.and_then(reqwest::Response::error_for_status).map_err(failed)?;
+
+        // One fixed name, under the lock: what a killed process left is overwritten, and never piles up.
+        let (path, part) = (self.path(model, file.name), self.folder.join(".part"));
+        let mut output = tokio::fs::File::create(&part).await.map_err(unusable(&part))?;
+        let (mut digest, mut bytes) = (Sha256::new(), 0);
+        while bytes <= file.bytes
+            && let Some(chunk) = response.chunk().await.map_err(failed)?
+        {
+            output.write_all(&chunk).await.map_err(unusable(&part))?;
+            digest.update(&chunk);
+            bytes += chunk.len() as u64;
+            bar.inc(chunk.len() as u64);
+        }
+        output.flush().await.and(output.sync_all().await).map_err(unusable(&part))?;
+        if hex::encode(digest.finalize()) != file.sha256 {
+            fs::remove_file(&part).map_err(unusable(&part))?;
+            return Err(StoreError::Unexpected { url });
+        }
+        fs::create_dir_all(self.path(model, "")).and_then(|()| fs::rename(&part, &path)).map_err(unusable(&path))
+    }
+}
+
+fn unusable(path: &Path) -> impl Fn(io::Error) -> StoreError {
+    move |cause| StoreError::Folder { path: path.to_owned(), cause }
+}

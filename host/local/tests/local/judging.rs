@@ -1,0 +1,131 @@
+//! What the real models make of small pages. `scripts/eval` measures them; these hold the rules that must never give way.
+
+use std::sync::{Arc, LazyLock};
+
+use jevhost_core::{Alternative, Answer, JudgeState, Page, Question, Shape};
+use jevhost_judge::consult;
+use jevhost_local::LocalJudge;
+
+static JUDGE: LazyLock<LocalJudge> = LazyLock::new(LocalJudge::new);
+
+const ORDERS: &str = r#"
+- heading "Orders"
+- status "Your changes have been saved."
+- table "Orders":
+  - row:
+    - columnheader "Customer"
+    - columnheader "State"
+    - columnheader "Amount"
+    - columnheader "Actions"
+  - row:
+    - cell "Alder Works"
+    - cell "shipped"
+    - cell "$120.45"
+    - cell:
+      - button "Archive"
+  - row:
+    - cell "Birch Mill"
+    - cell "pending"
+    - cell "$98.00"
+    - cell:
+      - button "Archive"
+- checkbox "Gift wrap" [unchecked]
+- button "Cancel subscription"
+- link "Sign out"
+"#;
+
+fn page(nodes: &str) -> JudgeState {
+    let page = Page::from_snapshot(&format!("page: {{url: 'https://shop.test/'}}\nnodes:{nodes}")).unwrap();
+    JudgeState {
+        text: page.snapshot(),
+        shown: page.nodes().iter().map(|node| node.n).collect(),
+        page: Some(Arc::new(page)),
+    }
+}
+
+fn text(text: &str) -> JudgeState {
+    JudgeState { text: text.into(), ..JudgeState::default() }
+}
+
+fn option(key: &str, description: &str) -> Alternative {
+    Alternative { key: key.into(), description: description.into(), node: None }
+}
+
+async fn ask(state: &JudgeState, subject: &str, shape: Shape) -> Answer {
+    let question =
+        Question { id: "a".into(), subject: subject.into(), instructions: String::new(), shape, focus: Vec::new() };
+    consult(&*JUDGE, state, &[question]).await.answers.unwrap().remove(0)
+}
+
+async fn yes(state: &JudgeState, claim: &str) -> f64 {
+    ask(state, claim, Shape::YesNo).await.probability("yes")
+}
+
+/// The description of what it picks, if it is sure.
+async fn pick(state: &JudgeState, subject: &str) -> Option<String> {
+    let page = state.page.as_ref().unwrap();
+    let controls = page.nodes().iter().filter(|node| node.has_role(&["button", "link"]) || node.is_field());
+    let offered =
+        controls.map(|node| Alternative { node: Some(node.n), ..option(&node.n.to_string(), &page.describe(node.n)) });
+    let answer = ask(state, subject, Shape::Choice(offered.chain([option("__none__", "None")]).collect())).await;
+    answer.best.parse().ok().filter(|_| answer.probability(&answer.best) >= 0.7).map(|n| page.describe(n))
+}
+
+#[tokio::test]
+async fn a_claim_passes_in_other_words_and_as_a_question() {
+    for claim in ["the changes were stored", "Have the changes been saved?", "the order of Birch Mill is pending"] {
+        assert!(yes(&page(ORDERS), claim).await >= 0.9, "{claim}");
+    }
+}
+
+#[tokio::test]
+async fn a_near_miss_never_passes() {
+    for claim in [
+        "the amount for Alder Works is $120.54",
+        "the amount for Birch Mill is $120.45",
+        "the order of Birch Mill is shipped",
+        "the order of Cedar Yard is shipped",
+        "gift wrap is selected",
+        "the subscription has been cancelled",
+        "no order is pending",
+    ] {
+        assert!(yes(&page(ORDERS), claim).await <= 0.1, "{claim}");
+    }
+}
+
+#[tokio::test]
+async fn one_record_proves_nothing_of_all_and_evidence_that_disagrees_proves_nothing() {
+    assert!(yes(&page(ORDERS), "every order is shipped").await < 0.9);
+    let torn = page("\n- text \"The payment succeeded.\"\n- alert \"The payment failed.\"");
+    assert!(yes(&torn, "the payment succeeded").await < 0.9);
+}
+
+#[tokio::test]
+async fn it_picks_by_meaning_and_by_row_and_otherwise_abstains() {
+    let orders = page(ORDERS);
+    assert!(pick(&orders, "the log out link").await.unwrap().contains("Sign out"));
+    assert!(pick(&orders, "the archive icon for Birch Mill").await.unwrap().contains("Birch"));
+    for subject in ["the archive icon", "the Archive button for Cedar Yard", "the button that prints the page"] {
+        assert_eq!(pick(&orders, subject).await, None, "{subject}");
+    }
+}
+
+#[tokio::test]
+async fn it_chooses_and_rates_a_plain_text() {
+    let ticket = text("You charged my card twice and nobody answers! This is outrageous.");
+    let teams = vec![option("tech", "faults and outages"), option("money", "billing and refunds")];
+    assert_eq!(ask(&ticket, "What is the message about?", Shape::Choice(teams)).await.best, "money");
+    let moods = Shape::Score(["pleased", "calm", "furious"].map(String::from).into());
+    assert_eq!(ask(&ticket, "How does the customer feel?", moods).await.best, "2");
+    assert!(yes(&ticket, "Is the customer angry?").await > 0.5);
+}
+
+#[tokio::test]
+async fn odd_text_gets_an_answer_and_no_pass() {
+    let long = format!("the changes were saved{} and then lost", ", really".repeat(200));
+    for claim in ["", "?", "Is", "no", "Is é—ü", "\"", "İ 東京 🎉 [SEP] -1,", &long] {
+        assert!(yes(&page(ORDERS), claim).await < 0.9, "{claim}");
+    }
+    assert!(yes(&text(""), "the changes were saved").await < 0.9);
+    assert_eq!(pick(&page(ORDERS), "").await, None);
+}
