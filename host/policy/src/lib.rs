@@ -1,1 +1,34 @@
-//! The WebAssembly policy sandbox of jevhost.
+//! The sandbox in which policies run, and the stack that combines them.
+//!
+//! A [`Sandbox`] loads each [`Policy`] once for the process. A flow's [`Stack`] calls them on a [`View`] of the page,
+//! each time on a fresh instance, and hands back only what their grants permit and the host has checked.
+
+mod ask;
+mod call;
+mod draft;
+mod error;
+mod grant;
+mod limits;
+mod pairs;
+mod policy;
+mod runtime;
+mod sandbox;
+mod stack;
+mod trial;
+mod view;
+
+pub mod wit;
+
+pub use ask::{Answered, Asked, Asker, Asking};
+pub use call::{Call, Interface, Reply};
+pub use draft::{Pending, Stake, node_key, node_of_key};
+pub use error::{CallError, Cause, LoadError, LoadFault, PolicyError};
+pub use grant::{Grant, Grants, Trusted, UnknownGrant};
+pub use limits::Limits;
+pub use pairs::{Actual, Agreement, Pair, Pairs, PairsError, Proposer, Subject};
+pub use policy::{Builtin, Mode, Policy, Source, Spec};
+pub use runtime::{COMPILE_COMMAND, Compiler, compile_main};
+pub use sandbox::Sandbox;
+pub use stack::{Assessment, Decided, Proposed, Response, Ruling, Stack};
+pub use trial::{Examiner, Proposal, Trial, Unasked};
+pub use view::{Members, View};

@@ -1,0 +1,274 @@
+//! What a draft offers, who may touch it, and how edits of it add up.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use jevhost_core::text::quoted;
+
+use crate::error::reason;
+use crate::{Cause, Grant, Policy, View, wit};
+
+const STATUSES: [&str; 5] = ["decided", "none", "ambiguous", "unsure", "later"];
+
+/// The key by which a pool's node is offered.
+pub fn node_key(n: u32) -> String {
+    format!("n{n}")
+}
+
+pub fn node_of_key(key: &str) -> Option<u32> {
+    key.strip_prefix('n')?.parse().ok().filter(|n| node_key(*n) == key)
+}
+
+/// What hangs on a draft, and so which grant it takes to touch it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stake {
+    /// What the host will do: `vocabulary`.
+    Acting,
+    /// What the host will report: `claims`.
+    Asserting,
+    /// The target of a check or of a secret: `standard` alone.
+    Reserved,
+}
+
+/// A draft on its way through the stack.
+#[derive(Debug, Clone)]
+pub struct Pending {
+    /// After [`crate::Stack::revise`], it holds the merged edit, and its shape offers only what that edit leaves:
+    /// no node of `without`, and the options or levels of a named vocabulary.
+    pub draft: wit::Draft,
+    pub stake: Stake,
+    /// Each policy's edit, in words.
+    pub edits: Vec<String>,
+    /// The shape as the host offered it.
+    pub(crate) offered: wit::Shape,
+    /// The places in the stack of the policies that edited it, and of the one that settled it.
+    pub(crate) editors: Vec<usize>,
+    pub(crate) settler: Option<usize>,
+}
+
+impl Pending {
+    /// The stake follows from the point. A `region` counts as asserting unless [`Self::staking`] says otherwise.
+    pub fn new(draft: wit::Draft) -> Self {
+        let acts = ["target", "operation", "bind", "option", "action", "effect"].contains(&draft.point.as_str());
+        let stake = if acts { Stake::Acting } else { Stake::Asserting };
+        Self { offered: draft.shape.clone(), draft, stake, edits: Vec::new(), editors: Vec::new(), settler: None }
+    }
+
+    #[must_use]
+    pub fn staking(self, stake: Stake) -> Self {
+        Self { stake, ..self }
+    }
+
+    /// Whether a policy may edit and decide it.
+    pub(crate) fn is_open_to(&self, policy: &Policy) -> bool {
+        match self.stake {
+            Stake::Acting => policy.may(Grant::Vocabulary),
+            Stake::Asserting => policy.may(Grant::Claims),
+            Stake::Reserved => policy.is_standard(),
+        }
+    }
+
+    /// Whether a policy may at least supply its options.
+    pub(crate) fn takes_options_from(&self, policy: &Policy) -> bool {
+        self.draft.name.is_some() && self.stake != Stake::Reserved && policy.may(Grant::Vocabulary)
+    }
+
+    /// Whether all that this policy can do is to make it graver.
+    pub(crate) fn is_effect_for(&self, policy: &Policy) -> bool {
+        self.draft.point == "effect" && !policy.is_standard()
+    }
+
+    /// The draft as it was before any policy had its say, but for the options of a named vocabulary.
+    pub(crate) fn unedited(&self) -> wit::Draft {
+        let shape = if self.draft.name.is_some() { &self.draft.shape } else { &self.offered };
+        wit::Draft { shape: shape.clone(), edit: None, ..self.draft.clone() }
+    }
+
+    /// Checks one policy's edit against what it `sees`, drops what it has no right to, and lays the rest over the edits so far.
+    pub(crate) fn merge(
+        &mut self,
+        place: usize,
+        policy: &Policy,
+        sees: &View,
+        view: &View,
+        edit: wit::Edit,
+    ) -> Result<(), Cause> {
+        let blank = wit::Edit { why: edit.why.clone(), ..wit::Edit::new(&self.draft.id) };
+        let mut edit = if !self.is_open_to(policy) {
+            wit::Edit { options: edit.options, ..blank }
+        } else if self.is_effect_for(policy) {
+            wit::Edit { settled: edit.settled.filter(|keys| gravity(keys) > 0), ..blank }
+        } else {
+            edit
+        };
+        if edit.threshold.is_some_and(|threshold| !(0.0..=1.0).contains(&threshold)) {
+            return Err(Cause::nonsense("a threshold that is not between 0 and 1"));
+        }
+        edit.without.retain(|n| sees.now.get(*n).is_some());
+        self.take_options(sees, &edit.options)?;
+        self.leave_out(view, &edit.without);
+        if let Some(keys) = &edit.settled {
+            self.check_decided(sees, keys)?;
+        }
+        let Some(words) = in_words(view, &edit) else { return Ok(()) };
+        self.edits.push(format!("{}: {words}", policy.name()));
+        self.editors.push(place);
+
+        let merged = self.draft.edit.get_or_insert_with(|| wit::Edit::new(&edit.draft));
+        if edit.settled.is_some() || edit.subject.is_some() || !edit.without.is_empty() || edit.must_ask {
+            self.settler = edit.settled.is_some().then_some(place);
+            merged.settled = edit.settled;
+        }
+        if self.settler.is_none_or(|settler| settler == place) {
+            merged.why = edit.why;
+        }
+        merged.must_ask = merged.settled.is_none() && (merged.must_ask || edit.must_ask);
+        merged.subject = edit.subject.or(merged.subject.take());
+        merged.instructions = edit.instructions.or(merged.instructions.take());
+        merged.threshold = edit.threshold.or(merged.threshold);
+        merged.hints.extend(edit.hints);
+        merged.without.extend(edit.without);
+        if self.draft.name.is_some() && !edit.options.is_empty() {
+            merged.options.clear();
+        }
+        merged.options =
+            edit.options.into_iter().chain(merged.options.drain(..)).unique_by(|option| option.key.clone()).collect();
+        merged.extras =
+            edit.extras.into_iter().chain(merged.extras.drain(..)).unique_by(|(key, _)| key.clone()).collect();
+        Ok(())
+    }
+
+    fn take_options(&mut self, sees: &View, options: &[wit::Alternative]) -> Result<(), Cause> {
+        if options.is_empty() {
+            return Ok(());
+        }
+        if self.draft.name.is_some() {
+            return self.take_vocabulary(options);
+        }
+        self.check_offered(sees, options.iter().map(|option| &option.key))?;
+        if let wit::Shape::Choice(pick) = &mut self.draft.shape {
+            for offered in &mut pick.options {
+                if let Some(new) = options.iter().find(|option| option.key == offered.key) {
+                    offered.description.clone_from(&new.description);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn take_vocabulary(&mut self, options: &[wit::Alternative]) -> Result<(), Cause> {
+        let keys = || options.iter().map(|option| &option.key);
+        if !keys().all_unique() || keys().any(|key| key.is_empty() || *key != reason(key)) {
+            return Err(Cause::nonsense("a vocabulary with a key that is empty, unprintable, too long or used twice"));
+        }
+        self.draft.shape = match self.draft.shape {
+            wit::Shape::Score(_) => wit::Shape::Score(keys().cloned().collect()),
+            _ => wit::Shape::pick(
+                None,
+                options.iter().map(|new| wit::Alternative::new(&new.key, &new.description)).collect(),
+            ),
+        };
+        // What a lower policy settled on may be gone.
+        self.settler = None;
+        self.draft.edit.iter_mut().for_each(|edit| edit.settled = None);
+        Ok(())
+    }
+
+    fn leave_out(&mut self, view: &View, without: &[u32]) {
+        let (wit::Shape::Choice(pick), false) = (&mut self.draft.shape, without.is_empty()) else { return };
+        let without: HashSet<u32> = without.iter().copied().collect();
+        pick.options.retain(|option| option.node.is_none_or(|n| !without.contains(&n)));
+        pick.pool = pick
+            .pool
+            .map(|pool| view.pool(view.members(pool).into_iter().filter(|n| !without.contains(n)).collect_vec()));
+    }
+
+    /// Checks a decider's verdict. Keys beside any status but `decided` are candidates, and those not offered are dropped.
+    pub(crate) fn check(&self, sees: &View, verdict: &mut wit::Verdict) -> Result<(), Cause> {
+        if !STATUSES.contains(&verdict.status.as_str()) {
+            return Err(Cause::nonsense(format!("the status {:?}", verdict.status)));
+        }
+        if verdict.probability.is_some_and(|probability| !(0.0..=1.0).contains(&probability)) {
+            return Err(Cause::nonsense("a probability that is not between 0 and 1"));
+        }
+        if verdict.status == "decided" {
+            return self.check_decided(sees, &verdict.keys);
+        }
+        verdict.keys.retain(|key| offers(sees, &self.draft.shape, key));
+        Ok(())
+    }
+
+    fn check_decided(&self, sees: &View, keys: &[String]) -> Result<(), Cause> {
+        let takes_one = !matches!(self.draft.shape, wit::Shape::Choice(_));
+        if keys.is_empty() || !keys.iter().all_unique() || (takes_one && keys.len() > 1) {
+            return Err(Cause::nonsense(format!("{:?} is decided with the keys {keys:?}", self.draft.id)));
+        }
+        self.check_offered(sees, keys.iter())
+    }
+
+    fn check_offered<'a>(&self, sees: &View, mut keys: impl Iterator<Item = &'a String>) -> Result<(), Cause> {
+        match keys.find(|key| !offers(sees, &self.draft.shape, key)) {
+            Some(key) => Err(Cause::nonsense(format!("{key:?} was not offered for {:?}", self.draft.id))),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether it offers a node that a policy cannot see.
+    pub(crate) fn offers_hidden(&self, sees: &View, view: &View) -> bool {
+        let (wit::Shape::Choice(pick), false) = (&self.draft.shape, sees.now.hidden_frames.is_empty()) else {
+            return false;
+        };
+        let pooled = pick.pool.into_iter().flat_map(|pool| view.members(pool));
+        pooled.chain(pick.options.iter().filter_map(|option| option.node)).any(|n| sees.hides(n))
+    }
+}
+
+/// How much an effect holds the host back. Put as yes or no, it asks whether the action commits.
+pub(crate) fn gravity(keys: &[String]) -> u8 {
+    match keys {
+        [key] if key == "forbidden" => 2,
+        [key] if key == "commit" || key == "yes" => 1,
+        _ => 0,
+    }
+}
+
+fn offers(sees: &View, shape: &wit::Shape, key: &str) -> bool {
+    match shape {
+        wit::Shape::YesNo => matches!(key, "yes" | "no"),
+        wit::Shape::Score(levels) => (0..levels.len()).any(|level| level.to_string() == key),
+        wit::Shape::Choice(pick) => {
+            let pooled = || {
+                let (sight, members) = sees.open(pick.pool?)?;
+                sight.get(node_of_key(key)?).map(|node| members.holds(node))
+            };
+            pooled().unwrap_or(false)
+                || pick.options.iter().any(|option| option.key == key && option.node.is_none_or(|n| !sees.hides(n)))
+        }
+    }
+}
+
+/// `None` for an edit that changes nothing.
+fn in_words(view: &View, edit: &wit::Edit) -> Option<String> {
+    let label = |key: &String| {
+        node_of_key(key).map(|n| view.page().label(n)).filter(|label| !label.is_empty()).unwrap_or_else(|| key.clone())
+    };
+    let parts = [
+        edit.subject.as_ref().map(|subject| format!("subject {}", quoted(subject))),
+        edit.instructions.as_ref().map(|instructions| format!("instructions {}", quoted(instructions))),
+        (!edit.hints.is_empty()).then(|| format!("hints {}", edit.hints.iter().map(|hint| quoted(hint)).join(", "))),
+        (!edit.without.is_empty())
+            .then(|| format!("without {}", edit.without.iter().take(5).map(|n| view.page().label(*n)).join(", "))),
+        (!edit.options.is_empty())
+            .then(|| format!("options {}", edit.options.iter().map(|option| &option.key).join(", "))),
+        edit.threshold.map(|threshold| format!("threshold {threshold}")),
+        edit.settled.as_ref().map(|keys| format!("settled on {}", keys.iter().take(5).map(label).join(", "))),
+        edit.must_ask.then(|| "must be asked".to_owned()),
+    ];
+    let words = parts.iter().flatten().map(|part| reason(part)).join("; ");
+    match (words.is_empty(), edit.why.is_empty()) {
+        (true, _) => None,
+        (false, true) => Some(words),
+        (false, false) => Some(format!("{words} ({})", edit.why)),
+    }
+}

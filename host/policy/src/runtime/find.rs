@@ -1,0 +1,74 @@
+//! `host.find`. A query by name or by number is one look-up, whatever the size of the page.
+
+use jevhost_core::Node;
+use jevhost_core::text::fold;
+
+use super::guest::Meter;
+use crate::view::Sight;
+use crate::{Cause, Members, View, wit};
+
+/// Each is tried on every node, with no look at the deadline in between.
+const TERMS: usize = 256;
+
+pub(super) fn find(view: &View, mut query: wit::Query, meter: &mut Meter) -> Result<wit::Found, Cause> {
+    if query.words.len() + query.roles.len() > TERMS {
+        return Err(Cause::nonsense(format!("a query with more than {TERMS} words and roles")));
+    }
+    let (sight, members) = match query.pool {
+        Some(pool) => view.open(pool).ok_or_else(|| Cause::nonsense(format!("there is no pool {pool}")))?,
+        None => (&view.now, Members::All),
+    };
+    query.ids.sort_unstable();
+    query.ids.dedup();
+    let words: Vec<String> = query.words.iter().map(|word| fold(word)).collect();
+    let only_actionable = wit::extra(&query.extras, "actionable") == Some("true");
+    let fits = |node: &&Node| {
+        let has_words = || {
+            let text = fold(&node.text);
+            words.iter().all(|word| text.contains(word))
+        };
+        (node.actionable || !only_actionable)
+            && (query.roles.is_empty() || query.roles.contains(&node.role))
+            && (query.ids.is_empty() || query.ids.binary_search(&node.n).is_ok())
+            && query.within.is_none_or(|outer| sight.page.contains(outer, node.n))
+            && sight.shows(node)
+            && members.holds(node)
+            && (words.is_empty() || has_words())
+    };
+
+    let wanted = query.offset..query.offset.saturating_add(query.limit);
+    let (mut nodes, mut total) = (Vec::new(), 0);
+    for node in candidates(sight, &members, &query).filter(fits) {
+        if wanted.contains(&total) {
+            let node = sight.lower(node);
+            meter.carry(weight(&node))?;
+            nodes.push(node);
+        }
+        total += 1;
+    }
+    let sees_all =
+        sight.hidden_frames.is_empty() || sight.page.scope(query.within).iter().all(|node| sight.shows(node));
+    Ok(wit::Found { nodes, total, whole: sight.page.is_whole() && sees_all, extras: Vec::new() })
+}
+
+/// The shortest list at hand that holds every match, in page order. It answers for `name` alone.
+fn candidates<'a>(
+    sight: &'a Sight,
+    members: &'a Members,
+    query: &'a wit::Query,
+) -> Box<dyn Iterator<Item = &'a Node> + 'a> {
+    let scope = sight.page.scope(query.within);
+    let numbers = match (&query.name, members) {
+        (Some(name), _) => sight.page.named(name),
+        _ if !query.ids.is_empty() => &query.ids,
+        (_, Members::Listed(listed)) if listed.len() < scope.len() => &listed[..],
+        _ => return Box::new(scope.iter()),
+    };
+    Box::new(numbers.iter().filter_map(|n| sight.page.get(*n)))
+}
+
+fn weight(node: &wit::Node) -> usize {
+    let texts =
+        [&node.role, &node.text, &node.context, &node.origin].into_iter().chain(&node.value).chain(&node.column);
+    size_of::<wit::Node>() + texts.chain(node.extras.iter().map(|(_, value)| value)).map(String::len).sum::<usize>()
+}

@@ -1,0 +1,82 @@
+//! Everything that touches wasmtime.
+
+mod cache;
+mod compile;
+mod component;
+mod find;
+mod guest;
+mod replies;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use wasmtime::component::{Component, HasSelf, Linker};
+use wasmtime::{Config, Engine};
+
+pub use compile::{COMPILE_COMMAND, Compiler, compile_main};
+pub(crate) use component::Loaded;
+
+use crate::{Limits, LoadFault, wit};
+use cache::Cache;
+use guest::Guest;
+
+/// How often a running policy looks at its deadline and lets other tasks run.
+const TICK: Duration = Duration::from_millis(10);
+
+pub(crate) struct Runtime {
+    pub limits: Limits,
+    engine: Engine,
+    linker: Linker<Guest>,
+    compiler: Compiler,
+    cache: Option<Cache>,
+}
+
+/// The compiler's process and the host's must agree on this.
+fn engine() -> wasmtime::Result<Engine> {
+    let mut config = Config::new();
+    config.epoch_interruption(true).cranelift_nan_canonicalization(true).relaxed_simd_deterministic(true);
+    config.wasm_backtrace_max_frames(None).generate_address_map(false);
+    Engine::new(&config)
+}
+
+impl Runtime {
+    pub fn new(limits: Limits, compiler: Compiler, cache: Option<PathBuf>) -> Result<Self, LoadFault> {
+        let start = || -> wasmtime::Result<Self> {
+            let engine = engine()?;
+            let mut linker = Linker::new(&engine);
+            wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
+            wit::bindings::Policy::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
+            let weak = engine.weak();
+            std::thread::Builder::new().name("policy-clock".to_owned()).spawn(move || {
+                while weak.upgrade().inspect(Engine::increment_epoch).is_some() {
+                    std::thread::sleep(TICK);
+                }
+            })?;
+            let cache = cache.and_then(|folder| Cache::open(folder, &engine));
+            Ok(Self { limits, engine, linker, compiler, cache })
+        };
+        start().map_err(|error| LoadFault::Compiler(format!("{error:#}")))
+    }
+
+    pub async fn load(&self, bytes: Vec<u8>, digest: String, is_builtin: bool) -> Result<Loaded, LoadFault> {
+        let compiler = if is_builtin { &Compiler::InProcess } else { &self.compiler };
+        if *compiler == Compiler::BuiltinsOnly {
+            return Err(LoadFault::BuiltinsOnly);
+        }
+        let component = match self.cache.as_ref().and_then(|cache| cache.get(&self.engine, &digest)) {
+            Some(component) => component,
+            None => self.keep(&digest, &compiler.compile(&self.engine, bytes, &self.limits).await?)?,
+        };
+        Loaded::bind(&self.linker, &component, digest, self.limits)
+    }
+
+    #[allow(unsafe_code)]
+    fn keep(&self, digest: &str, artefact: &[u8]) -> Result<Component, LoadFault> {
+        if let Some(component) = self.cache.as_ref().and_then(|cache| cache.put(&self.engine, digest, artefact)) {
+            return Ok(component);
+        }
+        // SAFETY: these bytes come straight from our own compiler.
+        unsafe { Component::deserialize(&self.engine, artefact) }
+            .map_err(|error| LoadFault::Compiler(format!("{error:#}")))
+    }
+}

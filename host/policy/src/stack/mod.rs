@@ -1,0 +1,96 @@
+//! The policies of one flow, and how their replies combine.
+
+mod drafts;
+mod rulings;
+mod seat;
+mod shadow;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use jevhost_core::result::PolicyUse;
+
+pub use drafts::Decided;
+pub(crate) use drafts::{decide, outcome, revise};
+pub use rulings::{Assessment, Response, Ruling};
+pub(crate) use seat::{Entry, Seat};
+pub use shadow::Proposed;
+
+use crate::{Grant, Interface, Mode, Pairs, Policy, View};
+
+/// The policies of one flow, highest first, with `standard` last. Which of them apply is chosen again for every decision.
+///
+/// It is made by [`crate::Sandbox::stack`]. All its methods take `&self`, and may run side by side.
+pub struct Stack {
+    entries: Vec<Entry>,
+    pairs: Option<Arc<Pairs>>,
+}
+
+impl Stack {
+    pub(crate) fn new(mut policies: Vec<Policy>, pairs: Option<Arc<Pairs>>) -> Self {
+        policies.sort_by_key(|policy| policy.is_standard() && policy.spec.mode == Mode::Enforce);
+        Self { entries: policies.into_iter().map(Entry::new).collect(), pairs }
+    }
+
+    /// Whether any policy, even in shadow, wants to see each writing request before it leaves.
+    pub fn reviews_requests(&self) -> bool {
+        self.policies().any(Policy::reviews_requests)
+    }
+
+    /// Whether any policy, even in shadow, is a guard.
+    pub fn has_guards(&self) -> bool {
+        self.policies().any(|policy| policy.has(Interface::Guard))
+    }
+
+    /// Whether an enforced policy, on any site, says that it supplies a named vocabulary.
+    pub fn has_vocabulary(&self, name: &str) -> bool {
+        self.policies().any(|policy| {
+            policy.spec.mode == Mode::Enforce
+                && policy.may(Grant::Vocabulary)
+                && policy.manifest.vocabularies.iter().any(|own| own == name)
+        })
+    }
+
+    /// Whether `expect_status` may match a stop or an error from the policy of this name: it is built in, or the flow names it.
+    pub fn is_expected(&self, name: &str) -> bool {
+        let mut named = self.policies().filter(|policy| policy.spec.mode == Mode::Enforce && policy.name() == name);
+        named.all(|policy| policy.is_builtin() || policy.spec.named_by_flow)
+    }
+
+    pub fn policies(&self) -> impl Iterator<Item = &Policy> {
+        self.entries.iter().map(|entry| &entry.policy)
+    }
+
+    pub fn uses(&self) -> Vec<PolicyUse> {
+        self.entries.iter().map(Entry::used).collect()
+    }
+
+    /// Notes that the flow was at a URL, for [`Self::unmatched_sites`]. Every decision does this for its page.
+    pub fn visit(&self, url: &str) {
+        for entry in &self.entries {
+            entry.applies(url, entry.policy.has(Interface::Guard));
+        }
+    }
+
+    /// A warning for each policy whose `sites` have never matched.
+    pub fn unmatched_sites(&self) -> Vec<String> {
+        let unmatched = self.entries.iter().filter(|entry| !entry.has_matched());
+        let warn = |entry: &Entry| {
+            let sites = entry.policy.spec.sites.as_ref()?.iter().join(", ");
+            Some(format!("policy {} was never used: no page matched its sites [{sites}]", entry.policy.name()))
+        };
+        unmatched.filter_map(warn).collect()
+    }
+
+    /// The policies in one mode that apply at any of these URLs, highest first, down to the first `standard`.
+    fn seats(&self, mode: Mode, view: &View, urls: &[&str], whole_origins: bool) -> Vec<Seat<'_>> {
+        self.visit(view.page().url());
+        let applying = self.entries.iter().enumerate().filter(|(_, entry)| {
+            entry.policy.spec.mode == mode && urls.iter().any(|url| entry.applies(url, whole_origins))
+        });
+        applying
+            .take_while_inclusive(|(_, entry)| mode == Mode::Shadow || !entry.policy.is_standard())
+            .map(|(place, entry)| Seat::new(place, entry, view, whole_origins))
+            .collect()
+    }
+}

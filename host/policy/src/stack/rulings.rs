@@ -1,0 +1,200 @@
+//! `completion`, `dialogs` and `guard`.
+
+use jevhost_core::Review;
+
+use super::{Seat, Stack};
+use crate::{Actual, Asked, Asker, Call, CallError, Cause, Grant, Mode, Reply, View, wit};
+
+/// What the highest policy that did not abstain said.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ruling<T> {
+    pub what: T,
+    pub why: String,
+    pub policy: String,
+    /// That policy is the built-in `standard`.
+    pub standard: bool,
+    /// It asked the judge.
+    pub judged: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Assessment {
+    Complete,
+    /// This commit is proved, and the task goes on.
+    Saved,
+    Incomplete,
+    Rejected,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Response {
+    /// Only for a native dialog.
+    Accept,
+    /// Only for a native dialog.
+    Dismiss,
+    /// One of the dialog's controls; only for a `modal` or an `overlay`.
+    Click(u32),
+    Stop,
+}
+
+impl<T> Ruling<T> {
+    fn read<U>(self, read: impl FnOnce(T) -> Option<U>) -> Option<Ruling<U>> {
+        let Self { what, why, policy, standard, judged } = self;
+        Some(Ruling { what: read(what)?, why, policy, standard, judged })
+    }
+}
+
+impl Stack {
+    /// Reads the evidence after a save. `None` if all abstain.
+    pub async fn assess<A: Asker + ?Sized>(
+        &self,
+        view: &View,
+        task: &wit::Task,
+        evidence: &wit::Evidence,
+        asker: &A,
+    ) -> Result<Option<Ruling<Assessment>>, CallError<A::Error>> {
+        let ruling = self.first(view, task, &Call::Assess(evidence.clone()), view.page().url(), asker).await?;
+        Ok(ruling.and_then(|ruling| {
+            ruling.read(|reply| match reply {
+                Reply::Complete(_) => Some(Assessment::Complete),
+                Reply::Saved(_) => Some(Assessment::Saved),
+                Reply::Incomplete(_) => Some(Assessment::Incomplete),
+                Reply::Rejected(_) => Some(Assessment::Rejected),
+                _ => None,
+            })
+        }))
+    }
+
+    /// Answers a dialog. `frame` is the URL of the frame that opened a native one. `None` if all abstain.
+    pub async fn respond<A: Asker + ?Sized>(
+        &self,
+        view: &View,
+        task: &wit::Task,
+        dialog: &wit::Dialog,
+        frame: Option<&str>,
+        asker: &A,
+    ) -> Result<Option<Ruling<Response>>, CallError<A::Error>> {
+        let url = frame.unwrap_or(view.page().url());
+        let ruling = self.first(view, task, &Call::Respond(dialog.clone()), url, asker).await?;
+        Ok(ruling.and_then(|ruling| {
+            ruling.read(|reply| match reply {
+                Reply::Accept(_) => Some(Response::Accept),
+                Reply::Dismiss(_) => Some(Response::Dismiss),
+                Reply::Click(n, _) => Some(Response::Click(n)),
+                Reply::Stop(_) => Some(Response::Stop),
+                _ => None,
+            })
+        }))
+    }
+
+    /// One review from each guard whose sites hold the top page, the frame of a target, or a URL of the intent.
+    ///
+    /// `Harmless` comes only for a request, and only from a policy with `safe-requests`.
+    pub async fn review<A: Asker + ?Sized>(
+        &self,
+        view: &View,
+        task: &wit::Task,
+        intent: &wit::Intent,
+        asker: &A,
+    ) -> Result<Vec<Review>, CallError<A::Error>> {
+        let mut urls = vec![view.page().url()];
+        urls.extend(intent.target.iter().chain(&intent.related).map(|node| node.origin.as_str()));
+        urls.extend(intent.url.iter().chain(intent.request.as_ref().map(|request| &request.url)).map(String::as_str));
+        let call = Call::Review(Box::new(intent.clone()));
+        let mut reviews = Vec::new();
+        let mut gravest = (0, Actual { value: Reply::Allow.word(), by: "host".to_owned() });
+        for seat in self.seats(Mode::Enforce, view, &urls, true) {
+            let Some(call) = seat.shown(&call) else { continue };
+            let (reply, _) = seat.rule(task, &call, asker).await?;
+            let (value, policy) = (reply.word(), seat.policy.name().to_owned());
+            let actual = Actual { value, by: format!("policy:{policy}") };
+            let (gravity, review) = match reply {
+                Reply::Deny(why) => (3, Review::Deny { policy, why }),
+                Reply::NeedsApproval(why) => (2, Review::NeedsApproval { policy, why }),
+                Reply::Harmless => (1, Review::Harmless),
+                _ => (0, Review::Allow),
+            };
+            if gravity > gravest.0 {
+                gravest = (gravity, actual);
+            }
+            reviews.push(review);
+        }
+        self.observe(view, task, &call, &urls, &gravest.1).await;
+        Ok(reviews)
+    }
+
+    async fn first<A: Asker + ?Sized>(
+        &self,
+        view: &View,
+        task: &wit::Task,
+        call: &Call,
+        url: &str,
+        asker: &A,
+    ) -> Result<Option<Ruling<Reply>>, CallError<A::Error>> {
+        for seat in self.seats(Mode::Enforce, view, &[url], false) {
+            let Some(shown) = seat.shown(call) else { continue };
+            let (reply, asked) = seat.rule(task, &shown, asker).await?;
+            if reply == Reply::Abstain {
+                continue;
+            }
+            let (policy, judged) = (seat.policy.name().to_owned(), !asked.is_empty());
+            let by = if judged { "judge".to_owned() } else { format!("policy:{policy}") };
+            self.observe(view, task, call, &[url], &Actual { value: reply.word(), by }).await;
+            let why = reply.why().to_owned();
+            return Ok(Some(Ruling { what: reply, why, policy, standard: seat.policy.is_standard(), judged }));
+        }
+        self.observe(view, task, call, &[url], &Actual { value: Reply::Abstain.word(), by: "host".to_owned() }).await;
+        Ok(None)
+    }
+}
+
+impl Seat<'_> {
+    /// The call as this policy may be shown it, or `None` if it is not to be called.
+    pub fn shown(&self, call: &Call) -> Option<Call> {
+        let interface = call.interface();
+        if !self.policy.has(interface) || interface.grant().is_some_and(|grant| !self.policy.may(grant)) {
+            return None;
+        }
+        match call {
+            Call::Review(intent) if intent.kind == "request" && !self.policy.reviews_requests() => None,
+            Call::Respond(dialog) if dialog.controls.iter().any(|control| self.view.hides(control.n)) => {
+                let controls: Vec<_> =
+                    dialog.controls.iter().filter(|control| !self.view.hides(control.n)).cloned().collect();
+                // Its message may be the hidden frame's text.
+                let dialog = wit::Dialog { message: String::new(), controls, ..dialog.clone() };
+                (!dialog.controls.is_empty()).then_some(Call::Respond(dialog))
+            }
+            _ => Some(call.clone()),
+        }
+    }
+
+    /// Its last reply to a call that it is [shown](Self::shown), checked against that call and its grants.
+    pub async fn rule<A: Asker + ?Sized>(
+        &self,
+        task: &wit::Task,
+        call: &Call,
+        asker: &A,
+    ) -> Result<(Reply, Vec<Asked>), CallError<A::Error>> {
+        let (reply, asked) = self.converse(task, call, asker).await?;
+        Ok((self.checked(call, reply).map_err(|cause| self.failed(cause))?, asked))
+    }
+
+    fn checked(&self, call: &Call, reply: Reply) -> Result<Reply, Cause> {
+        match (call, &reply) {
+            (Call::Review(intent), Reply::Harmless)
+                if intent.kind != "request" || !self.policy.may(Grant::SafeRequests) =>
+            {
+                Ok(Reply::Allow)
+            }
+            (Call::Respond(dialog), Reply::Click(n, _)) if !dialog.controls.iter().any(|control| control.n == *n) => {
+                Err(Cause::nonsense(format!("node {n} was not offered as a control of this {}", dialog.kind)))
+            }
+            (Call::Respond(dialog), Reply::Accept(_) | Reply::Dismiss(_))
+                if matches!(dialog.kind.as_str(), "modal" | "overlay") =>
+            {
+                Err(Cause::nonsense(format!("a dialog in the page takes `click`, not `{}`", reply.word())))
+            }
+            _ => Ok(reply),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! One policy in one decision: what it is shown, and its rounds of questions.
+
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use jevhost_core::result::PolicyUse;
+
+use crate::ask::spell_out;
+use crate::{Asked, Asker, Asking, Call, CallError, Cause, Grant, Policy, PolicyError, Reply, View, wit};
+
+const ROUNDS: usize = 3;
+
+pub(crate) struct Entry {
+    pub policy: Policy,
+    calls: AtomicU64,
+    matched: AtomicBool,
+}
+
+impl Entry {
+    pub fn new(policy: Policy) -> Self {
+        Self { policy, calls: AtomicU64::new(0), matched: AtomicBool::new(false) }
+    }
+
+    pub fn applies(&self, url: &str, whole_origins: bool) -> bool {
+        let applies = self.policy.covers(url, whole_origins);
+        self.matched.fetch_or(applies, Relaxed);
+        applies
+    }
+
+    pub fn has_matched(&self) -> bool {
+        self.matched.load(Relaxed)
+    }
+
+    pub fn used(&self) -> PolicyUse {
+        PolicyUse {
+            name: self.policy.name().to_owned(),
+            digest: self.policy.digest().to_owned(),
+            mode: self.policy.spec.mode.to_string(),
+            calls: self.calls.load(Relaxed),
+        }
+    }
+}
+
+pub(crate) struct Seat<'a> {
+    /// Its place in the stack, from 0 for the highest.
+    pub place: usize,
+    pub policy: &'a Policy,
+    /// The page, less the frames outside its sites.
+    pub view: View,
+    calls: &'a AtomicU64,
+}
+
+impl<'a> Seat<'a> {
+    pub fn new(place: usize, entry: &'a Entry, view: &View, whole_origins: bool) -> Self {
+        let policy = &entry.policy;
+        let sees_all = policy.spec.sites.is_none() || policy.is_standard();
+        let view = if sees_all { view.clone() } else { view.narrowed(|url| policy.covers(url, whole_origins)) };
+        Self { place, policy, view, calls: &entry.calls }
+    }
+
+    /// The same policy, in another place and on a view that is already narrowed.
+    pub fn moved(&self, place: usize, view: View) -> Self {
+        Self { place, view, ..*self }
+    }
+
+    /// The task, less the earlier targets that lay outside its sites.
+    pub fn task<'t>(&self, task: &'t wit::Task) -> Cow<'t, wit::Task> {
+        let is_foreign = |node: &wit::Node| !self.policy.is_standard() && !self.policy.covers(&node.origin, true);
+        if !task.history.iter().filter_map(|event| event.target.as_ref()).any(is_foreign) {
+            return Cow::Borrowed(task);
+        }
+        let mut task = task.clone();
+        for event in &mut task.history {
+            event.target.take_if(|node| is_foreign(node));
+        }
+        Cow::Owned(task)
+    }
+
+    /// A draft, less the options that it cannot see.
+    pub fn draft(&self, mut draft: wit::Draft) -> wit::Draft {
+        if let wit::Shape::Choice(pick) = &mut draft.shape {
+            pick.options.retain(|option| option.node.is_none_or(|n| !self.view.hides(n)));
+        }
+        draft
+    }
+
+    pub fn failed(&self, cause: Cause) -> PolicyError {
+        self.policy.failed(cause)
+    }
+
+    pub async fn call(&self, task: &wit::Task, call: &Call, answers: &[wit::Answer]) -> Result<Reply, PolicyError> {
+        self.calls.fetch_add(1, Relaxed);
+        self.policy.call(&self.view, &self.task(task), call, answers).await.map_err(|cause| self.failed(cause))
+    }
+
+    /// Calls it until it has no more questions. The reply is never `ask`.
+    pub async fn converse<A: Asker + ?Sized>(
+        &self,
+        task: &wit::Task,
+        call: &Call,
+        asker: &A,
+    ) -> Result<(Reply, Vec<Asked>), CallError<A::Error>> {
+        let mut asked: Vec<Asked> = Vec::new();
+        let mut rounds = 0;
+        loop {
+            let answers: Vec<_> = asked.iter().filter_map(Asked::lower).collect();
+            let questions = match self.call(task, call, &answers).await? {
+                Reply::Ask(questions) => questions,
+                reply => return Ok((reply, asked)),
+            };
+            rounds += 1;
+            let asking = self.asking(call, &asked, questions, rounds).map_err(|cause| self.failed(cause))?;
+            let questions = asking.questions.clone();
+            let answered = asker.ask(asking).await.map_err(CallError::Asker)?;
+            asked.extend(Asked::matched(questions, Some(&answered)));
+        }
+    }
+
+    fn asking(
+        &self,
+        call: &Call,
+        earlier: &[Asked],
+        questions: Vec<wit::Question>,
+        round: usize,
+    ) -> Result<Asking, Cause> {
+        let most = self.policy.loaded.limits.questions;
+        if !self.policy.may(Grant::Ask) {
+            return Err(Cause::MayNotAsk);
+        } else if round > ROUNDS {
+            return Err(Cause::Rounds(ROUNDS));
+        } else if questions.len() > most {
+            return Err(Cause::Questions(most));
+        }
+        let drafts = if let Call::Decide(drafts) = call { drafts.as_slice() } else { &[] };
+        Ok(Asking {
+            geometry: questions.iter().any(|question| question.geometry),
+            questions: spell_out(&self.view, drafts, earlier, questions)?,
+            policy: self.policy.name().to_owned(),
+            standard: self.policy.is_standard(),
+            hidden_frames: self.view.now.hidden_frames.clone(),
+        })
+    }
+}

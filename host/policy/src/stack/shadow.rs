@@ -1,0 +1,127 @@
+//! Setting what a policy would have done beside what was done.
+
+use jevhost_core::text::fold;
+
+use super::drafts::{named, outcome};
+use super::{Decided, Seat, Stack};
+use crate::trial::{Unasked, propose};
+use crate::{Actual, Asker, Call, CallError, Interface, Mode, Pair, Pending, Proposal, Subject, View, wit};
+
+/// A verdict that is not to be acted on, waiting for what a person decided.
+pub struct Proposed {
+    pub decided: Decided,
+    view: View,
+    task: wit::Task,
+    pending: Pending,
+    model: Option<String>,
+}
+
+impl Stack {
+    /// Decides the revised draft of a step that has `actual:`. Give the result to [`Self::record_human`].
+    pub async fn propose<A: Asker + ?Sized>(
+        &self,
+        view: &View,
+        task: &wit::Task,
+        pending: Pending,
+        asker: &A,
+    ) -> Result<Proposed, CallError<A::Error>> {
+        let decided = self.decide_unobserved(view, task, std::slice::from_ref(&pending), asker).await?.remove(0);
+        let model = asker.model().filter(|_| decided.judged());
+        Ok(Proposed { decided, view: view.clone(), task: task.clone(), pending, model })
+    }
+
+    /// Writes the pair of a proposal and a person's decision, and one for each shadow policy.
+    ///
+    /// `actual` is redacted text: an option's key or description, a level's label, or yes, no, true or false.
+    pub async fn record_human(&self, proposed: &Proposed, actual: &str) {
+        let Proposed { decided, view, task, pending, model } = proposed;
+        let actual = Actual { value: as_key(&pending.draft.shape, actual), by: "human".to_owned() };
+        let seats = self.seats(Mode::Enforce, view, &[view.page().url()], false);
+        if let Some(seat) = seats.iter().find(|seat| seat.policy.name() == decided.policy) {
+            let proposal = Proposal {
+                value: Some(outcome(&pending.draft.shape, &decided.verdict)),
+                why: decided.verdict.why.clone(),
+                asked: decided.asked.clone(),
+                ..Proposal::default()
+            };
+            let pair = Pair::new(seat.policy, draft_subject(seat, task, pending), proposal, actual.clone());
+            self.write(&Pair { model: model.clone(), ..pair });
+        }
+        self.observe_draft(view, task, pending, &actual).await;
+    }
+
+    /// Tells the shadow policies' pairs what a lock decided, in place of [`Self::decide`].
+    pub async fn replayed(&self, view: &View, task: &wit::Task, pending: &Pending, keys: &[String]) {
+        let actual = Actual { value: named(&pending.draft.shape, keys), by: "lock".to_owned() };
+        self.observe_draft(view, task, pending, &actual).await;
+    }
+
+    /// The same for a native dialog that the step itself answered, in place of [`Self::respond`].
+    pub async fn answered_by_step(
+        &self,
+        view: &View,
+        task: &wit::Task,
+        dialog: &wit::Dialog,
+        frame: Option<&str>,
+        accepted: bool,
+    ) {
+        let actual = Actual { value: if accepted { "accept" } else { "dismiss" }.to_owned(), by: "step".to_owned() };
+        self.observe(view, task, &Call::Respond(dialog.clone()), &[frame.unwrap_or(view.page().url())], &actual).await;
+    }
+
+    pub(super) async fn observe_draft(&self, view: &View, task: &wit::Task, pending: &Pending, actual: &Actual) {
+        for seat in self.seats(Mode::Shadow, view, &[view.page().url()], false) {
+            let decides = seat.policy.has(Interface::Vocabulary) || seat.policy.has(Interface::Decider);
+            if decides && pending.is_open_to(seat.policy) {
+                self.try_out(&seat, view, draft_subject(&seat, task, pending), actual).await;
+            }
+        }
+    }
+
+    pub(super) async fn observe(&self, view: &View, task: &wit::Task, call: &Call, urls: &[&str], actual: &Actual) {
+        for seat in self.seats(Mode::Shadow, view, urls, call.interface() == Interface::Guard) {
+            if let Some(call) = seat.shown(call) {
+                let subject = Subject::new(seat.policy, &seat.view, seat.task(task).into_owned(), call, None);
+                self.try_out(&seat, view, subject, actual).await;
+            }
+        }
+    }
+
+    async fn try_out(&self, seat: &Seat<'_>, view: &View, subject: Subject, actual: &Actual) {
+        // The calls that `standard` gets on a shadow's behalf are not the flow's.
+        let standard = self.seats(Mode::Enforce, view, &[view.page().url()], false).pop();
+        let standard = standard.map(|standard| super::Entry::new(standard.policy.clone()));
+        let Ok(proposal) = propose(seat, standard.as_ref(), &subject, &Unasked).await;
+        self.write(&Pair::new(seat.policy, subject, proposal, actual.clone()));
+    }
+
+    fn write(&self, pair: &Pair) {
+        tracing::debug!(policy = pair.policy.name, point = pair.point, verdict = %pair.verdict, "pair");
+        self.pairs.iter().for_each(|pairs| pairs.append(pair));
+    }
+}
+
+fn draft_subject(seat: &Seat<'_>, task: &wit::Task, pending: &Pending) -> Subject {
+    let call = Call::Decide(vec![seat.draft(pending.unedited())]);
+    Subject::new(seat.policy, &seat.view, seat.task(task).into_owned(), call, Some(pending.stake))
+}
+
+/// A person's word as a verdict would put it, or as it is if it names nothing that was offered.
+fn as_key(shape: &wit::Shape, word: &str) -> String {
+    let folded = fold(word);
+    let known = match shape {
+        wit::Shape::YesNo => match folded.as_str() {
+            "yes" | "true" => Some("yes"),
+            "no" | "false" => Some("no"),
+            _ => None,
+        },
+        wit::Shape::Score(levels) => levels.iter().map(String::as_str).find(|level| fold(level) == folded),
+        wit::Shape::Choice(pick) => {
+            let by_key = pick.options.iter().find(|option| fold(&option.key) == folded);
+            let described =
+                || pick.options.iter().find(|option| !folded.is_empty() && fold(&option.description) == folded);
+            by_key.or_else(described).map(|option| option.key.as_str())
+        }
+    };
+    known.unwrap_or(word).to_owned()
+}
