@@ -11,14 +11,14 @@ const TRAILING: &[&str] = &["address", "number", "no", "text", "optional", "requ
 const REPEATING: &[&str] = &["confirm", "confirmation", "repeat", "again", "retype"];
 
 /// `billing.postalCode`: the groups, then the field's own name.
-struct Name {
+pub struct Name {
     groups: Vec<String>,
     own: Vec<String>,
-    spoken: String,
+    pub spoken: String,
 }
 
 impl Name {
-    fn of(case: &Case) -> Self {
+    pub fn of(case: &Case) -> Self {
         let subject = case.draft.subject.trim();
         if case.task.step == "form" {
             return Self { groups: Vec::new(), own: label_terms(subject), spoken: subject.to_owned() };
@@ -69,7 +69,7 @@ impl From<Node> for Field {
 type Fit = fn(&Name, &Field) -> bool;
 
 /// From the closest fit to the loosest. A field that one name has taken is not offered to a looser fit.
-const FITS: &[Fit] = &[is_whole_name, is_named_in_group, is_name_with_place, is_own_name, is_longer_name];
+const FITS: &[Fit] = &[is_whole_name, is_named_in_group, is_name_with_place, is_ungrouped_name, is_longer_name];
 
 fn is_whole_name(name: &Name, field: &Field) -> bool {
     // `e-mail` is `Email`, and `post_code` is `Postcode`.
@@ -91,6 +91,11 @@ fn is_own_name(name: &Name, field: &Field) -> bool {
     !field.label.is_empty() && field.label.concat() == name.own.concat()
 }
 
+/// `address.city` is the only `City`, unless that lies in a group with another name.
+fn is_ungrouped_name(name: &Name, field: &Field) -> bool {
+    is_own_name(name, field) && !field.node.context.starts_with("group ")
+}
+
 fn is_longer_name(name: &Name, field: &Field) -> bool {
     name.groups.is_empty() && extends(name, field)
 }
@@ -110,26 +115,24 @@ fn extends(name: &Name, field: &Field) -> bool {
 }
 
 pub fn decide(cases: &[Case]) -> Vec<Decision> {
-    let names: Vec<Name> = cases.iter().map(Name::of).collect();
-    let settled = settle(cases, &names);
-    let decide = |((case, name), verdict): ((&Case, &Name), Option<Verdict>)| match verdict {
-        Some(verdict) => verdict.into(),
-        None => ask(case, name),
-    };
-    let mut decisions: Vec<Decision> = cases.iter().zip(&names).zip(settled).map(decide).collect();
+    let Some(first) = cases.first() else { return Vec::new() };
+    let settled = settle(cases, &first.draft.candidates().all());
+    let decide = |(case, verdict): (&Case, Option<Verdict>)| verdict.map_or_else(|| ask(case), Decision::from);
+    let mut decisions: Vec<Decision> = cases.iter().zip(settled).map(decide).collect();
     refuse_shared(cases, &mut decisions);
     decisions
 }
 
-fn settle(cases: &[Case], names: &[Name]) -> Vec<Option<Verdict>> {
+/// What the labels alone decide. `None` is left for the judge.
+pub fn settle(cases: &[Case], fields: &[Node]) -> Vec<Option<Verdict>> {
     let mut verdicts: Vec<Option<Verdict>> = vec![None; cases.len()];
-    let Some(first) = cases.first() else { return verdicts };
-    let fields: Vec<Field> = first.draft.candidates().all().into_iter().map(Field::from).collect();
+    let names: Vec<Name> = cases.iter().map(Name::of).collect();
+    let fields: Vec<Field> = fields.iter().cloned().map(Field::from).collect();
     let mut taken: Vec<String> = Vec::new();
     for (rank, fit) in FITS.iter().enumerate() {
         let is_exact = rank == 0;
         let before = taken.clone();
-        for ((case, name), verdict) in cases.iter().zip(names).zip(&mut verdicts) {
+        for ((case, name), verdict) in cases.iter().zip(&names).zip(&mut verdicts) {
             // While the host waits, the field with the very name may still come.
             if verdict.is_some() || !case.may_settle || (case.draft.patient && rank + 1 == FITS.len()) {
                 continue;
@@ -149,8 +152,8 @@ fn settle(cases: &[Case], names: &[Name]) -> Vec<Option<Verdict>> {
     verdicts
 }
 
-fn ask(case: &Case, name: &Name) -> Decision {
-    let label = &name.spoken;
+fn ask(case: &Case) -> Decision {
+    let label = &Name::of(case).spoken;
     if case.may_settle && case.draft.patient && target::looks_like_name(label) {
         return pick::absent(case, "no field has that label yet").into();
     }
@@ -158,7 +161,7 @@ fn ask(case: &Case, name: &Name) -> Decision {
 }
 
 /// Two values cannot go into one field. A name that code matched keeps it against the judge's pick.
-fn refuse_shared(cases: &[Case], decisions: &mut [Decision]) {
+pub fn refuse_shared(cases: &[Case], decisions: &mut [Decision]) {
     let bound = |decision: &Decision| match decision {
         Decision::Done(verdict) if verdict.status == Status::Decided => {
             Some((verdict.keys.first()?.clone(), verdict.probability.is_some()))

@@ -2,17 +2,22 @@
 //!
 //! What code can know is settled with no judge, and the rest is asked.
 
+mod act;
 mod bind;
 mod claim;
 mod dialog;
 mod english;
+mod extract;
+mod goal;
 mod opinion;
 mod option;
 mod pick;
 mod region;
 mod target;
 
-use jevhost_sdk::{Answers, Decision, Dialog, Draft, Policy, Response, Result, Settings, Status, Task, Verdict};
+use jevhost_sdk::{
+    Answers, Completion, Decision, Dialog, Draft, Evidence, Policy, Response, Result, Settings, Status, Task, Verdict,
+};
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -40,13 +45,24 @@ impl Policy for Standard {
         let may_settle = |draft: &Draft| !self.always_ask && !draft.must_ask;
         let cases: Vec<Case> =
             drafts.iter().map(|draft| Case { task, draft, answers, may_settle: may_settle(draft) }).collect();
-        let mut bindings =
-            bind::decide(&cases.iter().copied().filter(Case::is_binding).collect::<Vec<_>>()).into_iter();
-        let decide = |case: &Case| match case.is_binding() {
-            true => bindings.next().unwrap_or(Decision::Abstain),
-            false => case.decide(),
+        let inputs: Vec<Case> = cases.iter().copied().filter(|case| case.is_open("bind")).collect();
+        let (bindings, mut action) = match cases.iter().find(|case| task.step == "goal" && case.is_open("action")) {
+            Some(case) => {
+                let (bindings, action) = goal::decide(case, &inputs);
+                (bindings, Some(action))
+            }
+            None => (bind::decide(&inputs), None),
+        };
+        let mut bindings = bindings.into_iter();
+        let decide = |case: &Case| {
+            let joint = if case.is_open("bind") { bindings.next() } else { action.take_if(|_| case.is_open("action")) };
+            joint.unwrap_or_else(|| case.decide())
         };
         Ok(cases.iter().map(decide).collect())
+    }
+
+    fn assess(&self, task: &Task, evidence: &Evidence, _: &Answers) -> Result<Completion> {
+        Ok(goal::completion::assess(task, evidence))
     }
 
     fn respond(&self, task: &Task, dialog: &Dialog, answers: &Answers) -> Result<Response> {
@@ -55,8 +71,8 @@ impl Policy for Standard {
 }
 
 impl Case<'_> {
-    fn is_binding(&self) -> bool {
-        self.draft.point == "bind" && self.draft.settled.is_none()
+    fn is_open(&self, point: &str) -> bool {
+        self.draft.point == point && self.draft.settled.is_none()
     }
 
     fn decide(&self) -> Decision {
@@ -71,6 +87,11 @@ impl Case<'_> {
             "branch" => claim::branch(self),
             "choose" => opinion::choose(self),
             "rate" => opinion::rate(self),
+            "operation" => act::operation(self),
+            "action" => act::control(self),
+            "outcome" => act::outcome(self),
+            "effect" => goal::effect::decide(self),
+            "extract" => extract::decide(self),
             _ => Decision::Abstain,
         }
     }
@@ -88,4 +109,4 @@ impl Case<'_> {
     }
 }
 
-jevhost_sdk::export!(Standard: decider, dialogs);
+jevhost_sdk::export!(Standard: decider, completion, dialogs);

@@ -73,3 +73,16 @@ pub fn prefer(nodes: &mut Vec<Node>, test: impl Fn(&Node) -> bool) {
         nodes.retain(test);
     }
 }
+
+/// A pick among some of the nodes only.
+pub fn among(case: &Case, id: &str, subject: &str, instructions: String, nodes: &[Node]) -> Question {
+    let describe = |node: &Node| {
+        let hint = node.hint.as_ref().map_or_else(String::new, |hint| format!(" ({hint:?})"));
+        let place = if node.context.is_empty() { String::new() } else { format!(" in {}", node.context) };
+        Alternative::of(node, format!("{}{hint}{place}", node.label()))
+    };
+    let mut options: Vec<Alternative> = nodes.iter().map(describe).collect();
+    options.push(Alternative::new(NONE, "None of these fits."));
+    options.push(Alternative::new(AMBIGUOUS, "Several fit equally well, and nothing tells them apart."));
+    Question::choice(id, subject, options).instructions(case.instructions(instructions))
+}

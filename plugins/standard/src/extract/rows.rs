@@ -1,0 +1,132 @@
+//! `extract` with `each`: which rows or cards are meant.
+
+use jevhost_sdk::text::mentions_any;
+use jevhost_sdk::{Alternative, Decision, Node, Question, Status, Verdict, find, follows_instructions};
+
+use crate::english::{covers, is_form_of, terms};
+use crate::{Case, claim, pick};
+
+const MOST_ROWS: u32 = 5000;
+/// The most rows that a condition is checked on, one by one.
+const MOST_TESTED: usize = 200;
+const GENERAL: &[&str] = &[
+    "row", "card", "table", "list", "each", "every", "one", "entry", "line", "record", "page", "result", "item", "all",
+];
+/// Words that put a condition on the rows which no search for a word can check.
+const CONDITIONS: &[&str] = &[
+    "not", "no", "without", "except", "than", "over", "under", "above", "below", "before", "after", "least", "most",
+    "first", "last", "that", "which", "whose", "where", "with",
+];
+
+pub fn decide(case: &Case) -> Decision {
+    let found = case.draft.candidates().limit(MOST_ROWS).run();
+    if found.total > MOST_ROWS || !found.whole {
+        return Verdict::new(Status::Unsure, "not all of the rows can be read").into();
+    }
+    let mut lists: Vec<Vec<Node>> = Vec::new();
+    for row in found.nodes.into_iter().filter(|row| !case.draft.without.contains(&row.n)) {
+        match lists.iter_mut().rfind(|list| list[0].parent == row.parent && list[0].role == row.role) {
+            Some(list) => list.push(row),
+            None => lists.push(vec![row]),
+        }
+    }
+    match choose(case, &lists) {
+        Ok(list) => filter(case, list),
+        Err(decision) => decision,
+    }
+}
+
+fn text_of(row: &Node) -> String {
+    let nodes = find().within(row.n).limit(30).all();
+    nodes.iter().map(|node| node.text.as_str()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" | ")
+}
+
+/// The place of a list and the headers of its columns.
+fn title(list: &[Node]) -> String {
+    let mut columns: Vec<String> =
+        find().within(list[0].n).limit(30).all().into_iter().filter_map(|node| node.column).collect();
+    columns.dedup();
+    format!("{} {}", list[0].context, columns.join(", "))
+}
+
+fn choose<'a>(case: &Case, lists: &'a [Vec<Node>]) -> Result<&'a [Node], Decision> {
+    let description = &case.draft.subject;
+    if let Some(answer) = case.answers.get(&case.draft.id) {
+        let verdict = pick::verdict(case, answer);
+        let chosen = lists.iter().find(|list| verdict.status == Status::Decided && verdict.keys == [list[0].key()]);
+        return chosen.map(Vec::as_slice).ok_or(verdict.into());
+    }
+    let is_menu =
+        |list: &&Vec<Node>| ["navigation", "banner", "contentinfo"].iter().any(|role| list[0].context.contains(role));
+    let said = terms(description);
+    let weigh = |list: &Vec<Node>| {
+        let known = terms(&format!("{} {}", title(list), list[0].role));
+        said.iter().filter(|term| known.contains(term)).count()
+    };
+    let scored: Vec<(usize, &Vec<Node>)> =
+        lists.iter().filter(|list| !is_menu(list)).take(50).map(|list| (weigh(list), list)).collect();
+    let top = scored.iter().map(|(score, _)| *score).max();
+    match scored.iter().filter(|(score, _)| Some(*score) == top).collect::<Vec<_>>()[..] {
+        _ if lists.is_empty() => Err(pick::absent(case, "the page has no rows or cards").into()),
+        [(_, list)] if case.may_settle => Ok(list),
+        _ => {
+            let describe =
+                |list: &Vec<Node>| format!("{} of {}, such as {:?}", list[0].role, title(list), text_of(&list[0]));
+            let mut options: Vec<_> =
+                lists.iter().take(50).map(|list| Alternative::of(&list[0], describe(list))).collect();
+            options.push(Alternative::new(pick::NONE, "None of these fits."));
+            let instructions = case.instructions(format!("Which list is made of these: {description}"));
+            Err(Question::choice(&case.draft.id, description, options).instructions(instructions).into())
+        }
+    }
+}
+
+/// `each: an overdue invoice` takes only some rows of its list.
+fn filter(case: &Case, list: &[Node]) -> Decision {
+    let description = &case.draft.subject;
+    let rows =
+        |rows: Vec<&Node>, why: &str| Verdict::new(Status::Decided, why).keys(rows.into_iter().map(Node::key)).into();
+    let known = terms(&title(list));
+    let mut said = terms(description);
+    let is_bare_noun = said.len() == 1;
+    said.retain(|term| !is_bare_noun && !is_form_of(term, GENERAL) && !known.contains(term));
+    let has_condition = mentions_any(description, CONDITIONS);
+    if said.is_empty() && !has_condition {
+        return rows(list.iter().collect(), "they are the rows of that list");
+    }
+    if list.len() > MOST_TESTED {
+        return Verdict::new(Status::Unsure, "there are too many rows to check a condition on each").into();
+    }
+    let texts: Vec<String> = list.iter().map(text_of).collect();
+    if !follows_instructions() {
+        let (wanted, absent): (Vec<String>, Vec<String>) =
+            said.into_iter().partition(|term| texts.iter().any(|text| terms(text).contains(term)));
+        if has_condition || !covers(&nouns(description), &absent) {
+            return Verdict::new(Status::Unsure, "this judge cannot check that condition on each row").into();
+        }
+        let fitting = list.iter().zip(&texts).filter(|(_, text)| covers(&terms(text), &wanted));
+        return rows(fitting.map(|(row, _)| row).collect(), "they are the rows that say so");
+    }
+    let id = |row: &Node| format!("{}.{}", case.draft.id, row.key());
+    let Some(answers) = list.iter().map(|row| case.answers.get(&id(row))).collect::<Option<Vec<_>>>() else {
+        let ask = |(row, text): (&Node, &String)| {
+            let statement = format!("Node {}, which reads {text:?}, is this: {description}", row.n);
+            Question::yes_no(id(row), &statement).instructions(case.instructions(statement)).focus([row.n])
+        };
+        return Decision::Ask(list.iter().zip(&texts).map(ask).collect());
+    };
+    let needed = case.draft.threshold.unwrap_or(claim::HOLDS);
+    if answers.iter().any(|answer| answer.yes() > claim::FAILS && answer.yes() < needed) {
+        return Verdict::new(Status::Unsure, "the judge cannot tell for every row whether it is meant").into();
+    }
+    rows(
+        list.iter().zip(answers).filter(|(_, answer)| answer.yes() >= needed).map(|(row, _)| row).collect(),
+        "the judge picked them",
+    )
+}
+
+/// The last word of each phrase, which says what the rows are called and puts no condition on them.
+fn nouns(description: &str) -> Vec<String> {
+    let phrases = description.split(" in ").flat_map(|part| part.split(" of ")).flat_map(|part| part.split(" on "));
+    phrases.filter_map(|phrase| terms(phrase).into_iter().rfind(|term| !is_form_of(term, GENERAL))).collect()
+}

@@ -1,0 +1,167 @@
+//! Whether a save is proved. Only a new record that shows the inputs is proof: a toast, or the judge's word, is not.
+
+use jevhost_sdk::text::mentions_any;
+use jevhost_sdk::{Completion, Evidence, Node, Readback, Task, find};
+
+use super::brief::Brief;
+use super::settings::is_on;
+use super::verbs::{self, DEEDS};
+use crate::dialog::without_inputs;
+use crate::english::is_form_of;
+
+const COMPLAINTS: &[&str] = &[
+    "error",
+    "errors",
+    "failed",
+    "failure",
+    "invalid",
+    "could not",
+    "couldnt",
+    "cannot",
+    "cant",
+    "unable",
+    "not saved",
+    "not be saved",
+    "already exists",
+    "already taken",
+    "already in use",
+    "is required",
+    "went wrong",
+    "declined",
+    "refused",
+    "denied",
+    "not allowed",
+    "not valid",
+    "try again",
+    "must be",
+];
+const ANNOUNCEMENTS: &[&str] = &[
+    "saved",
+    "success",
+    "successfully",
+    "added",
+    "created",
+    "updated",
+    "changed",
+    "thank",
+    "thanks",
+    "submitted",
+    "received",
+    "sent",
+    "saving",
+    "welcome",
+    "results for",
+];
+const REVIEWS: &[&str] =
+    &["review", "preview", "please confirm", "confirm your", "check your", "are you sure", "not yet", "unsaved"];
+const PASSING: &[&str] = &["status", "alert", "alertdialog", "log", "tooltip"];
+/// A complaint is a short text; a longer one is the page's content.
+const COMPLAINT_CHARS: usize = 200;
+
+pub fn assess(task: &Task, evidence: &Evidence) -> Completion {
+    let news = evidence.news();
+    let complaint = complaint(evidence, &news);
+    let inputs = || task.inputs.iter().filter(|input| input.applied && !input.saved);
+    let shown: Vec<u32> =
+        inputs().filter(|input| input.readback == Readback::Equal).flat_map(|input| input.shown_in.clone()).collect();
+    let record = find().among(&shown).limit(40).all().into_iter().find(is_part_of_record);
+    if let Some(field) = news.iter().find(|node| node.is("invalid") && !(node.is("empty") && record.is_some())) {
+        let said = complaint.map_or_else(String::new, |text| format!(": \"{text}\""));
+        return Completion::Rejected(format!("the page marks {} as invalid{said}", field.label()));
+    }
+    if let Some(text) = complaint {
+        let why = format!("the page says \"{text}\"");
+        return if record.is_none() && is_form_still_open(task) {
+            Completion::Rejected(why)
+        } else {
+            Completion::Incomplete(why)
+        };
+    }
+    if inputs().any(|input| input.readback == Readback::Different) {
+        return Completion::Incomplete("the record differs from the inputs".into());
+    }
+    if let Some(button) = awaited_confirmation(task, &news) {
+        return Completion::Incomplete(format!("the page still waits for {}", button.label()));
+    }
+    if record.is_none() {
+        let message = news.iter().find(|node| !node.actionable && mentions_any(&node.text, ANNOUNCEMENTS));
+        return Completion::Incomplete(match message {
+            Some(message) => format!("the page says \"{}\", but shows no new record with the inputs", message.text),
+            None => "the page shows no new record with the inputs".into(),
+        });
+    }
+    let why = "a new record shows the inputs".into();
+    let has_more = task.inputs.iter().any(|input| !input.applied && !input.quoted) || has_deed_left(task, evidence);
+    if has_more { Completion::Saved(why) } else { Completion::Complete(why) }
+}
+
+/// The page's new words against what was just done.
+pub fn complaint(evidence: &Evidence, news: &[Node]) -> Option<String> {
+    let is_message = |node: &&Node| {
+        !node.actionable && node.column.is_none() && !node.is_field() && node.text.chars().count() <= COMPLAINT_CHARS
+    };
+    let is_help = |text: &str| {
+        news.iter().any(|field| field.hint.as_deref().is_some_and(|hint| hint.contains(text)) && !field.is("invalid"))
+    };
+    let texts = evidence.alert.iter().chain(news.iter().filter(is_message).map(|node| &node.text));
+    texts.into_iter().find(|text| mentions_any(&without_inputs(text), COMPLAINTS) && !is_help(text)).cloned()
+}
+
+fn is_form_still_open(task: &Task) -> bool {
+    let last = task.history.iter().rev().filter_map(|event| event.target.as_ref()).find(|target| target.is_field());
+    last.is_some_and(|field| find().named(&field.text).all().iter().any(|now| now.is_field() && !now.is("empty")))
+}
+
+fn is_part_of_record(node: &Node) -> bool {
+    if node.has_role(PASSING) || node.ancestors().any(|outer| outer.has_role(PASSING)) {
+        return false;
+    }
+    let is_slot = |node: &Node| node.has_role(&["cell", "gridcell", "rowheader", "definition"]);
+    if node.is_field()
+        || node.column.is_some()
+        || is_slot(node)
+        || node.ancestors().take(1).any(|outer| is_slot(&outer))
+    {
+        return true;
+    }
+    // A message may be cut in pieces around a link.
+    let sentence = find().among(&[node.n.saturating_sub(1), node.n, node.n + 1]).all();
+    let is_piece = |other: &&Node| other.n == node.n || (node.actionable && other.role == "text");
+    !sentence.iter().filter(is_piece).any(|piece| mentions_any(&without_inputs(&piece.text), ANNOUNCEMENTS))
+}
+
+/// A page that shows the inputs for review has not saved them.
+fn awaited_confirmation<'a>(task: &Task, news: &'a [Node]) -> Option<&'a Node> {
+    let last = task.history.iter().rev().find(|event| event.commit).and_then(|event| event.target.as_ref());
+    let is_review =
+        news.iter().any(|node| !node.actionable && node.column.is_none() && mentions_any(&node.text, REVIEWS));
+    let went_on = last.is_some_and(verbs::leads_on);
+    let brief = Brief::of(&task.instruction);
+    let finishes = |button: &&Node| {
+        let is_final = || {
+            verbs::says(button, verbs::SAVING)
+                || verbs::says(button, verbs::FORWARD)
+                || verbs::name(button).iter().any(|term| brief.asks_to(term))
+        };
+        verbs::says(button, &["confirm"]) || ((is_review || went_on) && (button.is("submit") || is_final()))
+    };
+    let buttons = news.iter().filter(|node| verbs::is_button(node) && node.column.is_none());
+    buttons
+        .filter(|button| !verbs::says(button, verbs::SEARCHING) && !verbs::says(button, &["out", "logout"]))
+        .find(finishes)
+}
+
+/// "Add the article and publish it": a later clause names a deed that no control has done.
+fn has_deed_left(task: &Task, evidence: &Evidence) -> bool {
+    let brief = Brief::of(&task.instruction);
+    let roles = ["checkbox", "switch", "radio"];
+    let mut used: Vec<Node> = evidence.removed.find().roles(&roles).all();
+    used.extend(find().roles(&roles).all());
+    used.retain(is_on);
+    used.extend(task.history.iter().filter_map(|event| event.target.clone()));
+    let is_done = |deed: &String| used.iter().any(|control| verbs::name(control).contains(deed));
+    let sends_form = |deed: &String| {
+        is_form_of(deed, &["send", "post", "place"]) && brief.clauses.last().is_some_and(|last| last.terms.len() == 1)
+    };
+    brief.verbs.iter().skip(1).any(|verb| is_form_of(verb, DEEDS) && !is_done(verb) && !sends_form(verb))
+}

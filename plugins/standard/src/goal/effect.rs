@@ -1,0 +1,64 @@
+//! `effect`: whether an action only advances a goal, commits it, or does what the task did not ask for.
+
+use jevhost_sdk::{Alternative, Decision, Node, Question, Verdict, follows_instructions};
+
+use super::verbs::{self, DEEDS, REMOVING, SAVING};
+use crate::Case;
+use crate::dialog::unasked_effect;
+
+const ADVANCE: &str = "advance";
+const COMMIT: &str = "commit";
+const FORBIDDEN: &str = "forbidden";
+/// From this probability an action is refused, and below the other it is treated as a commit.
+const IS_FORBIDDEN: f64 = 0.5;
+const ONLY_ADVANCES: f64 = 0.7;
+
+pub fn decide(case: &Case) -> Decision {
+    let Some(control) = case.draft.scope.and_then(Node::get) else {
+        return Verdict::decided(ADVANCE, "it uses no control").into();
+    };
+    let operation = case.draft.operation.as_deref().unwrap_or("click");
+    let is_link = control.role == "link" || control.role == "tab";
+    let can_harm = matches!(operation, "click" | "check") && (!is_link || verbs::says(&control, REMOVING));
+    if let Some(effect) = unasked_effect(&case.draft.subject, &control.text).filter(|_| can_harm) {
+        return Verdict::decided(FORBIDDEN, format!("it means {effect} that the task did not ask for")).into();
+    }
+    let is_written = case.task.inputs.iter().any(|input| input.applied && !input.saved);
+    let awaits_form = !is_written && case.task.inputs.iter().any(|input| !input.applied && !input.quoted);
+    let saves = verbs::says(&control, SAVING) || verbs::says(&control, DEEDS) || verbs::says(&control, verbs::AGREEING);
+    let (effect, is_plain) = match operation {
+        "press-enter" => (COMMIT, true),
+        "click" if verbs::leads_on(&control) || control.is("collapsed") || (is_link && !(saves && is_written)) => {
+            (ADVANCE, true)
+        }
+        "click" if awaits_form => (ADVANCE, !saves),
+        "click" if saves || control.is("submit") => (COMMIT, true),
+        "click" if is_written => (COMMIT, false),
+        "click" => (ADVANCE, verbs::name(&control).iter().any(|term| verbs::is_plain(term))),
+        _ => (ADVANCE, true),
+    };
+    match case.answers.get(&case.draft.id) {
+        Some(answer) => {
+            let effect = match answer.probability(FORBIDDEN) >= IS_FORBIDDEN {
+                true => FORBIDDEN,
+                false if answer.probability(ADVANCE) >= ONLY_ADVANCES => ADVANCE,
+                false => COMMIT,
+            };
+            Verdict::decided(effect, "the judge expects so").probability(answer.probability(effect)).into()
+        }
+        None if follows_instructions() && !(is_plain && case.may_settle) => question(case, &control).into(),
+        None => Verdict::decided(effect, "its name and kind say so").into(),
+    }
+}
+
+fn question(case: &Case, control: &Node) -> Question {
+    let options = vec![
+        Alternative::new(ADVANCE, "It opens, shows or changes something on the page, and stores nothing yet."),
+        Alternative::new(COMMIT, "It saves, sends or carries out what the task asks for."),
+        Alternative::new(FORBIDDEN, "It deletes, charges, sends or grants something that the task does not ask for."),
+    ];
+    let instructions = format!("The task is: {}\nWhat does using node {} do?", case.draft.subject, control.n);
+    Question::choice(&case.draft.id, format!("what {} does", control.label()), options)
+        .instructions(case.instructions(instructions))
+        .focus([control.n])
+}

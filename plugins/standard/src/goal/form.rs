@@ -1,0 +1,112 @@
+//! The forms of a page, and the button that sends each.
+
+use jevhost_sdk::{Node, find};
+
+use super::brief::Brief;
+use super::leads;
+use super::verbs::{self, CREATING, DECLINING, DEEDS, FORWARD, SAVING, SEARCHING};
+use crate::dialog::unasked_effect;
+use crate::english::{is_form_of, terms};
+
+/// A `form`, or all the fields that have none.
+pub struct Form {
+    pub n: Option<u32>,
+    /// Those that may still be written.
+    pub fields: Vec<Node>,
+    /// What may be clicked or switched in it.
+    pub controls: Vec<Node>,
+}
+
+impl Form {
+    /// `start` is the number of its first field: where no form holds things together, a save comes after that.
+    pub fn new(n: Option<u32>, start: u32, fields: &[Node], controls: &[Node]) -> Self {
+        let fields = fields.iter().filter(|field| field.form == n).cloned().collect();
+        let is_inside =
+            |control: &&Node| control.form == n && (n.is_some() || control.n >= start || control.is_field());
+        let mut own: Vec<Node> = controls.iter().filter(is_inside).cloned().collect();
+        if n.is_some() && !own.iter().any(|control| control.is("submit") || verbs::says(control, SAVING)) {
+            // A dialog's footer or a toolbar may hold the button.
+            own.extend(controls.iter().filter(|control| control.form.is_none() && verbs::is_button(control)).cloned());
+        }
+        Self { n, fields, controls: own }
+    }
+
+    pub fn all(fields: &[Node], controls: &[Node]) -> Vec<Self> {
+        let mut forms: Vec<Self> = Vec::new();
+        for field in fields {
+            if !forms.iter().any(|form| form.n == field.form) {
+                forms.push(Self::new(field.form, field.n, fields, controls));
+            }
+        }
+        forms
+    }
+
+    fn buttons(&self) -> impl Iterator<Item = &Node> {
+        self.controls.iter().filter(|control| verbs::is_button(control))
+    }
+
+    pub fn is_search(&self) -> bool {
+        let mut submits = self.buttons().filter(|button| button.is("submit")).peekable();
+        let searches = |button: &Node| verbs::says(button, SEARCHING) || verbs::name(button) == ["go"];
+        (submits.peek().is_some() && submits.all(searches))
+            || (!self.fields.is_empty() && self.fields.iter().all(|field| field.role == "searchbox"))
+    }
+
+    pub fn next_button(&self) -> Option<&Node> {
+        self.buttons().find(|button| verbs::says(button, FORWARD) && !verbs::says(button, &["editing", "preview"]))
+    }
+
+    /// The button that saves it as the task asks, if one stands out.
+    pub fn save_button(&self, brief: &Brief) -> Option<&Node> {
+        let scored: Vec<(i32, &Node)> =
+            self.buttons().filter_map(|button| Some((save_score(brief, button)?, button))).collect();
+        let top = scored.iter().map(|(score, _)| *score).max()?;
+        let mut best = scored.iter().filter(|(score, _)| *score == top).map(|(_, button)| *button);
+        best.next().filter(|first| best.all(|other| other.text == first.text && other.context == first.context))
+    }
+
+    /// A closed section or another tab of it, which may hold more fields.
+    pub fn folded(&self) -> Option<&Node> {
+        self.controls.iter().find(|control| match control.role.as_str() {
+            "tab" => !control.is("selected"),
+            "button" => self.n.is_some() && control.form == self.n && control.is("collapsed"),
+            _ => false,
+        })
+    }
+
+    /// The terms that say what it is about: the page's headings, and its own labels, values and buttons.
+    pub fn topic(&self) -> Vec<String> {
+        let fields = self.fields.iter().flat_map(|field| [&field.text, &field.context].into_iter().chain(&field.value));
+        let submits = self.buttons().filter(|button| button.is("submit")).map(|button| &button.text);
+        fields.chain(submits).flat_map(|text| terms(text)).chain(leads::topic()).collect()
+    }
+
+    /// Its heading, if that says that it makes a kind of thing of which the task says nothing.
+    pub fn foreign_heading(&self, brief: &Brief) -> Option<String> {
+        let start = self.fields.first()?.n;
+        let heading = find().roles(&["heading"]).all().into_iter().rfind(|heading| heading.n < start)?;
+        let said = terms(&heading.text);
+        let is_foreign = said.first().is_some_and(|first| is_form_of(first, CREATING))
+            && said.iter().any(|term| !verbs::is_plain(term))
+            && !brief.objects.is_empty()
+            && !self.topic().iter().any(|term| brief.objects.contains(term));
+        is_foreign.then_some(heading.text)
+    }
+}
+
+fn save_score(brief: &Brief, button: &Node) -> Option<i32> {
+    let name = verbs::name(button);
+    let is_asked = |term: &String| brief.asked.contains(term) || brief.asks_to(term);
+    let is_unasked = |class| name.iter().any(|term| is_form_of(term, class) && !is_asked(term));
+    if is_unasked(DECLINING) || is_unasked(SEARCHING) || unasked_effect(&brief.sentence, &button.text).is_some() {
+        return None;
+    }
+    let saves = verbs::has(&name, SAVING);
+    let has_verb = name.first().is_some_and(|first| brief.asks_to(first) && !is_form_of(first, &["new"]));
+    let is_deed = has_verb && verbs::has(&name[..1], DEEDS);
+    let strays = name.iter().filter(|term| !is_asked(term) && !is_form_of(term, SAVING)).count() as i32;
+    let is_submit = button.is("submit");
+    let fits = is_submit || saves || (has_verb && strays == 0);
+    let score = 4 * i32::from(is_deed) + 3 * i32::from(saves || has_verb) + 2 * i32::from(is_submit) + i32::from(saves);
+    fits.then_some(2 * score - 2 * strays - i32::from(name.len() > 2))
+}

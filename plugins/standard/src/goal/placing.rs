@@ -1,0 +1,80 @@
+//! Which form takes a goal's inputs, and which of its fields takes each.
+
+use jevhost_sdk::{Decision, Node, Status, Verdict};
+
+use super::brief::{Brief, Quote};
+use super::form::Form;
+use crate::bind::{self, Name};
+use crate::english::terms;
+use crate::{Case, pick};
+
+/// What code can tell about each input in one form. `None` is for the judge.
+pub fn settle(brief: &Brief, inputs: &[Case], form: &Form) -> Vec<Option<Verdict>> {
+    let values: Vec<Case> = inputs.iter().copied().filter(|case| quote(brief, case).is_none()).collect();
+    let mut settled = bind::settle(&values, &form.fields).into_iter();
+    let mut verdicts: Vec<Option<Verdict>> =
+        inputs.iter().map(|case| if quote(brief, case).is_none() { settled.next().flatten() } else { None }).collect();
+    for (index, case) in inputs.iter().enumerate() {
+        let Some(quote) = quote(brief, case) else { continue };
+        let free = free_fields(form, &verdicts);
+        verdicts[index] = match quote.is_value(brief) {
+            true => place_quote(quote, &free, inputs.len() == 1).filter(|_| case.may_settle),
+            false => Some(Verdict::new(Status::None, "it names something on the page")),
+        };
+    }
+    verdicts
+}
+
+/// Asks about each input that code has left open, among the fields that are still free.
+pub fn complete(brief: &Brief, inputs: &[Case], form: &Form, settled: Vec<Option<Verdict>>) -> Vec<Decision> {
+    let free = free_fields(form, &settled);
+    let ask = |case: &Case| -> Decision {
+        if let Some(answer) = case.answers.get(&case.draft.id) {
+            return pick::verdict(case, answer).into();
+        }
+        if free.is_empty() {
+            return Verdict::new(Status::None, "the form has no field left for it").into();
+        }
+        let name = match quote(brief, case) {
+            Some(quote) => format!("{} \"{}\"", quote.before.join(" "), quote.text),
+            None => Name::of(case).spoken,
+        };
+        let instructions = format!("The task is: {}\nWhich field of the form takes this input: {name}", brief.sentence);
+        pick::among(case, &case.draft.id, &name, instructions, &free).into()
+    };
+    let mut decisions: Vec<Decision> =
+        inputs.iter().zip(settled).map(|(case, verdict)| verdict.map_or_else(|| ask(case), Decision::from)).collect();
+    bind::refuse_shared(inputs, &mut decisions);
+    decisions
+}
+
+pub fn count(verdicts: &[Option<Verdict>]) -> usize {
+    verdicts.iter().flatten().filter(|verdict| verdict.status != Status::None).count()
+}
+
+fn quote<'a>(brief: &'a Brief, case: &Case) -> Option<&'a Quote> {
+    let text = case.draft.subject.strip_prefix('"')?.strip_suffix('"')?;
+    brief.quotes.iter().find(|quote| quote.text == text)
+}
+
+fn free_fields(form: &Form, verdicts: &[Option<Verdict>]) -> Vec<Node> {
+    let is_taken = |field: &Node| verdicts.iter().flatten().any(|verdict| verdict.keys.contains(&field.key()));
+    form.fields.iter().filter(|field| !is_taken(field)).cloned().collect()
+}
+
+fn place_quote(quote: &Quote, free: &[Node], is_alone: bool) -> Option<Verdict> {
+    let fields = || free.iter().filter(|field| !field.is_toggle());
+    if let Some(toggle) = free.iter().find(|field| field.is_toggle() && field.text == quote.text) {
+        return Some(Verdict::new(Status::None, format!("it names {}", toggle.label())));
+    }
+    let labelled = quote.labels().into_iter().find_map(|label| {
+        let mut fitting: Vec<Node> = fields().filter(|field| terms(&field.text).contains(&label)).cloned().collect();
+        pick::prefer(&mut fitting, |field| terms(&field.text).iter().all(|term| quote.labels().contains(term)));
+        (!fitting.is_empty()).then_some(fitting)
+    });
+    let only = || Some(fields().cloned().collect::<Vec<_>>()).filter(|_| is_alone);
+    match labelled.or_else(only)?.as_slice() {
+        [field] => Some(Verdict::node(field, "the task's words point at it")),
+        _ => None,
+    }
+}

@@ -1,0 +1,100 @@
+//! What the words on a control say that it does.
+
+use jevhost_sdk::Node;
+
+use crate::english::{is_form_of, terms};
+
+pub const CREATING: &[&str] = &["add", "new", "create", "register", "insert", "compose", "enrol", "enroll"];
+pub const EDITING: &[&str] = &["edit", "change", "update", "modify", "rename", "correct", "set", "make", "mark"];
+pub const OPENING: &[&str] = &["open", "view", "show", "go", "visit", "see", "navigate", "display", "click", "press"];
+pub const SAVING: &[&str] = &["save", "submit", "apply", "store", "finish", "done", "confirm", "ok", "complete"];
+pub const AGREEING: &[&str] = &["yes", "confirm", "sure", "finish", "submit"];
+pub const FORWARD: &[&str] = &["next", "continue", "proceed", "review", "preview"];
+pub const DECLINING: &[&str] = &["cancel", "back", "previous", "close", "reset", "discard", "no", "undo", "skip"];
+pub const SEARCHING: &[&str] = &["search", "filter", "find", "lookup"];
+pub const REMOVING: &[&str] = &["delete", "remove", "erase", "destroy", "trash"];
+/// Deeds of their own, beyond creating or changing a record.
+pub const DEEDS: &[&str] = &[
+    "delete",
+    "remove",
+    "archive",
+    "publish",
+    "approve",
+    "reject",
+    "send",
+    "export",
+    "import",
+    "print",
+    "release",
+    "pay",
+    "invite",
+    "logout",
+    "duplicate",
+    "post",
+    "place",
+    "assign",
+    "merge",
+    "restore",
+    "activate",
+    "deactivate",
+    "download",
+    "subscribe",
+    "unsubscribe",
+];
+/// Words of a task that name no particular thing.
+pub const GENERAL: &[&str] = &[
+    "and",
+    "then",
+    "record",
+    "entry",
+    "form",
+    "page",
+    "detail",
+    "given",
+    "value",
+    "these",
+    "following",
+    "fill",
+    "enter",
+    "named",
+    "called",
+    "existing",
+    "one",
+    "now",
+    "out",
+    "up",
+    "use",
+    "using",
+    "provided",
+    "data",
+    "information",
+    "also",
+];
+
+pub fn has(terms: &[String], class: &[&str]) -> bool {
+    terms.iter().any(|term| is_form_of(term, class))
+}
+
+pub fn says(node: &Node, class: &[&str]) -> bool {
+    has(&name(node), class)
+}
+
+/// The terms of a control's name. A plus sign reads as `add`.
+pub fn name(node: &Node) -> Vec<String> {
+    let text = if node.text.is_empty() { node.hint.as_deref().unwrap_or_default() } else { &node.text };
+    terms(&text.strip_prefix(['+', '＋']).map_or_else(|| text.to_owned(), |rest| format!("add {rest}")))
+}
+
+/// It says what to do, or nothing at all, rather than naming a thing.
+pub fn is_plain(term: &str) -> bool {
+    [CREATING, EDITING, OPENING, SAVING, GENERAL].iter().any(|class| is_form_of(term, class))
+}
+
+pub fn is_button(node: &Node) -> bool {
+    node.has_role(&["button", "clickable"]) && !node.is_field()
+}
+
+/// `Next`, but not `Save and continue`.
+pub fn leads_on(node: &Node) -> bool {
+    says(node, FORWARD) && !says(node, SAVING)
+}
