@@ -1,11 +1,13 @@
 //! What a test stands on: a [`Scene`] is a [`Site`], a scripted [`Judge`] and a folder in which the binary runs.
 
+mod demo;
 mod http;
 mod judge;
 mod run;
 mod scene;
 mod site;
 
+pub use demo::Demo;
 pub use http::{Reply, Request};
 pub use judge::Judge;
 pub use run::{Ran, Running};

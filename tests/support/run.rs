@@ -56,7 +56,7 @@ impl Running {
     }
 
     #[track_caller]
-    fn until(&mut self, holds: impl Fn(&mut Self) -> bool) {
+    pub fn until(&mut self, holds: impl Fn(&mut Self) -> bool) {
         let started = Instant::now();
         while !holds(self) {
             assert!(started.elapsed() < PATIENCE, "it is still running\n{}", self.so_far());

@@ -1,0 +1,305 @@
+//! One attempt of a flow, between its lock and its policies.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use itertools::Itertools;
+use jevhost_core::Reason;
+use jevhost_core::text::quoted;
+use jevhost_flow::Step;
+use jevhost_policy::{Answered, Asker, Asking, CallError, Decided, Pending, Stack, View, wit};
+use parking_lot::Mutex;
+
+use super::answers::Reply;
+use super::entry::{Case, DECIDED, Entry};
+use super::evidence::Evidence;
+use super::file::{LockedStep, add_new};
+use super::wording::{Wording, step_words};
+use super::{Lock, LockFile, LockMode, Memo};
+use crate::failure::{Failure, Result};
+
+/// The name in a lock of all that happens outside any step, such as opening the flow's `url`.
+const NO_STEP: &str = "url";
+
+/// Where a verdict came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    Policies,
+    Lock,
+    EarlierRow,
+}
+
+#[derive(Default)]
+pub(crate) struct Keeper {
+    lock: Arc<Lock>,
+    memo: Option<Arc<Memo>>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    wording: Wording,
+    /// It also names outputs. An opinion cannot: what is true of one value need not be of the next.
+    pick_wording: Wording,
+    /// Stands before the words of each step.
+    heading: &'static str,
+    repetitions: HashMap<String, u32>,
+    recording: Vec<LockedStep>,
+    /// The innermost last.
+    open: Vec<Open>,
+}
+
+#[derive(Default)]
+struct Open {
+    /// Its place in the recording.
+    index: usize,
+    history_before: Option<usize>,
+    /// The decisions that have missed the lock and not met it since, each with its message.
+    misses: Vec<(Entry, String)>,
+    healed: bool,
+}
+
+impl Keeper {
+    pub fn new(lock: Arc<Lock>, memo: Option<Arc<Memo>>, ignore: &[String], run_id: &str, heading: &'static str) -> Self {
+        let mut wording = Wording::ignoring(ignore);
+        wording.name("run.id", run_id);
+        let mut state = State { pick_wording: wording.clone(), wording, heading, ..State::default() };
+        state.begin(NO_STEP);
+        Self { lock, memo, state: Mutex::new(state) }
+    }
+
+    pub fn name_output(&self, name: &str, value: &str) {
+        self.state.lock().pick_wording.name(name, value);
+    }
+
+    pub fn begin(&self, step: &Step) {
+        if !self.is_idle() {
+            self.state.lock().begin(&step_words(step));
+        }
+    }
+
+    /// Fails if the step has a miss, after which it must neither act nor pass.
+    pub fn check(&self) -> Result<()> {
+        let state = self.state.lock();
+        let miss = state.open.last().and_then(|open| open.misses.first());
+        miss.map_or(Ok(()), |(_, message)| Err(Failure::new(Reason::ReplayMiss, message)))
+    }
+
+    /// Whether the step missed the lock, and was judged in place.
+    pub fn end(&self) -> bool {
+        self.state.lock().open.pop().is_some_and(|open| open.healed)
+    }
+
+    pub fn recording(&self) -> LockFile {
+        let mut file = LockFile::default();
+        file.steps = self.state.lock().recording.clone();
+        file.steps.retain(|step| !(step.decisions.is_empty() && step.answers.is_empty()));
+        file
+    }
+
+    /// Stands in for [`Stack::decide`].
+    pub async fn decide<A: Asker<Error = Failure>>(
+        &self,
+        stack: &Stack,
+        view: &View,
+        task: &wit::Task,
+        drafts: &[Pending],
+        judge: &A,
+    ) -> Result<Vec<(Decided, Source)>, CallError<Failure>> {
+        if self.is_idle() {
+            let decided = stack.decide(view, task, drafts, judge).await?;
+            return Ok(decided.into_iter().map(|decided| (decided, Source::Policies)).collect());
+        }
+        let (wording, pick_wording, when) = self.state.lock().setting(task);
+        let case = |pending| Case::new(view, pending, &wording, &pick_wording, &when);
+        let cases = drafts.iter().map(case).collect_vec();
+        let known = cases.iter().map(|case| self.recall(case, task)).collect_vec();
+        let open = drafts.iter().zip(&known).filter(|(_, known)| known.is_err()).map(|(draft, _)| draft.clone()).collect_vec();
+        let fresh = match self.mode() {
+            _ if open.is_empty() => Vec::new(),
+            LockMode::Replay => match stack.decide(view, task, &open, &NoJudge).await {
+                Ok(decided) => decided,
+                Err(CallError::Asker(())) => Vec::new(),
+                Err(CallError::Policy(error)) => return Err(error.into()),
+            },
+            _ => stack.decide(view, task, &open, judge).await?,
+        };
+
+        let mut fresh = fresh.into_iter();
+        let mut all = Vec::new();
+        for (case, known) in cases.iter().zip(known) {
+            let outcome = match (known, self.mode()) {
+                (Ok(known), _) => Ok(known),
+                (Err(miss), LockMode::Replay) => self.accept_code(case, fresh.next(), miss),
+                (Err(miss), _) => fresh.next().map(|decided| self.accept(case, task, decided)).ok_or(miss),
+            };
+            if let Ok((decided, Source::Lock | Source::EarlierRow)) = &outcome {
+                stack.replayed(view, task, case.pending, &decided.verdict.keys).await;
+            }
+            self.note_miss(case, outcome.as_ref().err());
+            all.push(outcome.unwrap_or_else(|miss| (case.undecided(&miss), Source::Lock)));
+        }
+        Ok(all)
+    }
+
+    /// What the lock or an earlier row says, or else why the lock says nothing.
+    fn recall(&self, case: &Case<'_>, task: &wit::Task) -> Result<(Decided, Source), String> {
+        let is_judged_again = self.mode() == LockMode::Heal && case.is_claim();
+        let entries = self.entries(case).filter(|entry| entry.settled_by.is_none() && !is_judged_again);
+        let recalled = entries.map(|entry| case.recall(entry, "as the lock has it").map(|decided| (entry, decided)));
+        let (mut hits, misses): (Vec<_>, Vec<_>) = recalled.partition_result();
+        // While a page was on its way, nothing may have fitted.
+        if hits.iter().any(|(entry, _)| entry.status.is_none()) {
+            hits.retain(|(entry, _)| entry.status.is_none());
+        }
+        let agree = hits.iter().map(|(_, decided)| &decided.verdict.keys).all_equal();
+        if let Some((entry, decided)) = hits.pop().filter(|_| agree) {
+            self.note(case, || entry.clone());
+            return Ok((decided, Source::Lock));
+        }
+        if let Some(decided) = self.memo().and_then(|memo| memo.recall(case, task)) {
+            self.note_judged(case, &decided);
+            return Ok((decided, Source::EarlierRow));
+        }
+        Err(match misses.into_iter().next_back() {
+            _ if !agree => "more than one recorded answer fits".to_owned(),
+            Some(miss) => miss,
+            None if self.entries(case).next().is_some() => "code settled it, and now only a judge could".to_owned(),
+            None => "it is new or was edited".to_owned(),
+        })
+    }
+
+    fn accept(&self, case: &Case<'_>, task: &wit::Task, decided: Decided) -> (Decided, Source) {
+        if decided.judged() {
+            self.memo().inspect(|memo| memo.keep(case, task, &decided));
+            self.note_judged(case, &decided);
+        } else if decided.verdict.status == DECIDED || wit::extra(&case.pending.draft.extras, "patient").is_none() {
+            self.note(case, || case.record(&decided));
+        }
+        (decided, Source::Policies)
+    }
+
+    /// In a replay code decides again what it decided before, and must come to the same control.
+    fn accept_code(&self, case: &Case<'_>, decided: Option<Decided>, miss: String) -> Result<(Decided, Source), String> {
+        let is_known = |step: &LockedStep| self.state.lock().current().is_some_and(|own| own.step == step.step);
+        let decided = decided.filter(|_| self.lock.recorded.steps.iter().any(is_known)).ok_or(miss)?;
+        let verdicts = self.entries(case).map(|entry| case.agrees(entry, &decided));
+        verdicts.reduce(Result::or).unwrap_or(Ok(())).map(|()| (decided, Source::Policies))
+    }
+
+    fn entries<'a>(&'a self, case: &'a Case<'_>) -> impl Iterator<Item = &'a Entry> {
+        self.recorded_step().into_iter().flat_map(|step| &step.decisions).filter(|entry| entry.is_about(&case.blank))
+    }
+
+    fn note_judged(&self, case: &Case<'_>, decided: &Decided) {
+        if !case.is_claim() {
+            self.note_healed();
+        }
+        self.note(case, || case.record(decided));
+    }
+
+    /// A later verdict replaces an earlier one, but the pages on which no control fitted are all kept.
+    fn note(&self, case: &Case<'_>, entry: impl FnOnce() -> Entry) {
+        let Some(entry) = self.lock.writes.then(entry) else { return };
+        if let Some(step) = self.state.lock().current() {
+            let is_replaced = |old: &Entry| case.is_opinion() || (old.status.is_none() && entry.status.is_none());
+            step.decisions.retain(|old| !(old.is_about(&entry) && is_replaced(old)));
+            add_new(&mut step.decisions, entry);
+        }
+    }
+
+    fn note_miss(&self, case: &Case<'_>, miss: Option<&String>) {
+        let is_beside_a_miss = self.entries(case).any(|entry| entry.settled_by.is_some());
+        let mut state = self.state.lock();
+        let Some(open) = state.open.last_mut() else { return };
+        open.misses.retain(|(entry, _)| !entry.is_about(&case.blank));
+        if let Some(miss) = miss {
+            let message = format!("the lock has no answer for {}: {miss}", quoted(&case.blank.subject));
+            let place = if is_beside_a_miss { open.misses.len() } else { 0 };
+            open.misses.insert(place, (case.blank.clone(), message));
+        }
+    }
+
+    /// Whether the step has just recorded a judge's opinion of the page.
+    pub fn wants_second_look(&self) -> bool {
+        let mut state = self.state.lock();
+        let last = state.current().and_then(|step| step.decisions.last());
+        last.is_some_and(|entry| entry.evidence.is_some() && entry.status.is_none())
+    }
+
+    /// Takes what changed by itself out of the step's evidence.
+    pub fn look_again(&self, first: &View, second: &View) {
+        let mut state = self.state.lock();
+        let [first, second] = [first, second].map(|view| Evidence::of(view, None, &state.wording));
+        let entries = state.current().into_iter().flat_map(|step| &mut step.decisions);
+        entries.filter_map(|entry| entry.evidence.as_mut()).for_each(|evidence| evidence.allow_for(&first, &second));
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.mode() == LockMode::Off && self.memo.is_none()
+    }
+
+    pub(super) fn mode(&self) -> LockMode {
+        self.lock.mode
+    }
+
+    pub(super) fn memo(&self) -> Option<&Memo> {
+        self.memo.as_deref()
+    }
+
+    pub(super) fn wording(&self) -> Wording {
+        self.state.lock().wording.clone()
+    }
+
+    pub(super) fn recorded_step(&self) -> Option<&LockedStep> {
+        let mut state = self.state.lock();
+        let own = state.current()?;
+        self.lock.recorded.steps.iter().find(|step| step.is(&own.step, own.repetition))
+    }
+
+    pub(super) fn note_healed(&self) {
+        if let (LockMode::Heal, Some(open)) = (self.mode(), self.state.lock().open.last_mut()) {
+            open.healed = true;
+        }
+    }
+
+    pub(super) fn note_reply(&self, reply: Reply) {
+        if let Some(step) = self.state.lock().current().filter(|_| self.lock.writes) {
+            add_new(&mut step.answers, reply);
+        }
+    }
+}
+
+impl State {
+    fn begin(&mut self, words: &str) {
+        let step = format!("{}{words}", self.heading);
+        let repetition = *self.repetitions.entry(step.clone()).and_modify(|before| *before += 1).or_default();
+        self.open.push(Open { index: self.recording.len(), ..Open::default() });
+        self.recording.push(LockedStep { step, repetition, ..LockedStep::default() });
+    }
+
+    fn current(&mut self) -> Option<&mut LockedStep> {
+        self.recording.get_mut(self.open.last()?.index)
+    }
+
+    /// The wordings, and where in its goal a decision stands.
+    fn setting(&mut self, task: &wit::Task) -> (Wording, Wording, String) {
+        let before = self.open.last_mut().map_or(0, |open| *open.history_before.get_or_insert(task.history.len()));
+        let action = task.history.len().saturating_sub(before) + 1;
+        let when = task.phase.as_ref().map(|phase| format!("{phase}, before action {action}")).unwrap_or_default();
+        (self.wording.clone(), self.pick_wording.clone(), when)
+    }
+}
+
+/// Lets code decide, and ends the call at its first question.
+struct NoJudge;
+
+#[async_trait]
+impl Asker for NoJudge {
+    type Error = ();
+
+    async fn ask(&self, _: Asking) -> Result<Answered, ()> {
+        Err(())
+    }
+}

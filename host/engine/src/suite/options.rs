@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+
+use jevhost_core::result::Shard;
+use jevhost_flow::Error;
+
+use crate::LockMode;
+
+const MOST_WORKERS: usize = 256;
+
+/// Which flows to run, and how.
+#[derive(Debug, Clone, Default)]
+pub struct SuiteOptions {
+    /// Flows, and folders of them.
+    pub paths: Vec<PathBuf>,
+    /// The output folder, which is never searched for flows.
+    pub output: Option<PathBuf>,
+    /// A flow must have one of these, if any is given.
+    pub tags: Vec<String>,
+    /// A part of a flow's name, or a regular expression that matches it in any letter case.
+    pub grep: Option<String>,
+    /// An earlier JSON result: only what did not pass there is run.
+    pub rerun: Option<PathBuf>,
+    pub shard: Option<Shard>,
+    /// By default one for rows, and else one for each two cores.
+    pub workers: Option<usize>,
+    pub retries: u32,
+    /// Stop after this many bad flows, or bad rows in a row; 0 never stops. By default 0 for flows and 3 for rows.
+    pub bail: Option<u32>,
+    /// The most requests that the whole run may send to the judge.
+    pub max_requests: Option<u64>,
+    /// By default `heal` for a flow that has a lock, and else `off`.
+    pub lock: Option<LockMode>,
+    /// Write what `heal` has repaired.
+    pub update: bool,
+    /// Run the one flow once for each row of this file.
+    pub data: Option<PathBuf>,
+    pub encoding: Option<String>,
+    pub journal: Option<PathBuf>,
+    /// The column by which the journal knows a row.
+    pub key: Option<String>,
+    /// Rows, counted from 1, to run whatever the journal says of them.
+    pub redo: Vec<u32>,
+    pub dry_run: bool,
+}
+
+impl SuiteOptions {
+    /// Refuses options that make no sense, alone or together.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let needs = [
+            (self.encoding.is_some() && self.data.is_none(), "--encoding", "--data FILE"),
+            (self.journal.is_some() && self.data.is_none(), "--journal", "--data FILE"),
+            (self.key.is_some() && self.journal.is_none(), "--key", "--journal FILE"),
+            (!self.redo.is_empty() && self.journal.is_none(), "--redo", "--journal FILE"),
+            (self.update && matches!(self.lock, Some(LockMode::Replay | LockMode::Off)), "--update", "--lock heal"),
+        ];
+        if let Some((_, flag, needed)) = needs.iter().find(|(is_missing, ..)| *is_missing) {
+            return Err(Error::new(format_args!("{flag} needs {needed}")));
+        }
+        if let Some(Shard { index, count }) = self.shard.filter(|shard| !(1..=shard.count).contains(&shard.index)) {
+            return Err(Error::new(format_args!("there is no shard {index} of {count}")).hint("shards count from 1"));
+        }
+        match self.workers {
+            Some(workers) if !(1..=MOST_WORKERS).contains(&workers) => {
+                Err(Error::new(format_args!("--workers must be from 1 to {MOST_WORKERS}")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

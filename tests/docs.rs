@@ -1,0 +1,100 @@
+//! The examples of the manual are checked, and its guide to bulk entry is followed.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use regex::Regex;
+
+use crate::support::*;
+
+fn pages() -> Vec<PathBuf> {
+    let docs = walkdir::WalkDir::new(repository("docs")).sort_by_file_name().into_iter().flatten();
+    let all = docs.map(walkdir::DirEntry::into_path).chain([repository("README.md")]);
+    all.filter(|path| path.is_file() && path.extension().is_some_and(|end| end == "md")).collect()
+}
+
+fn blocks(page: &Path, language: &str) -> Vec<String> {
+    let fenced = Regex::new(&format!("(?ms)^```{language}\n(.*?)^```")).unwrap();
+    fenced.captures_iter(&fs::read_to_string(page).unwrap()).map(|block| block[1].to_owned()).collect()
+}
+
+/// Supplies what an example takes for granted: its variables, and the files that it names.
+fn scene_for(example: &str) -> Scene {
+    let scene = Scene::new("");
+    let each = |pattern: &str, supply: &dyn Fn(&str) -> &Scene| {
+        for found in Regex::new(pattern).unwrap().captures_iter(example) {
+            supply(&found[1]);
+        }
+    };
+    each(r"env(?:: |\.)(\w+)", &|name| scene.env(name, "a value"));
+    each(r"\bfile: (\w[\w./-]*)", &|path| scene.file(path, "a value"));
+    each(r"include: ([\w.][\w./-]*)", &|path| scene.file(path, "steps: [reload]"));
+    each(r"storage_state: (\w[\w./-]*)", &|path| scene.file(path, r#"{"cookies": [], "origins": []}"#));
+    scene
+}
+
+#[test]
+fn every_flow_and_configuration_in_the_manual_is_valid() {
+    let (mut checked, mut faults) = (0, Vec::new());
+    for page in pages() {
+        for example in blocks(&page, "yaml") {
+            let has = |key: &str| example.lines().any(|line| line.starts_with(key));
+            let is_lock = has("version:");
+            if is_lock || !(has("steps:") || has("policies:")) {
+                continue;
+            }
+            let scene = scene_for(&example);
+            let flow = if has("steps:") { example.as_str() } else { "steps: [reload]" };
+            let url = if has("url:") { "" } else { "url: http://127.0.0.1/\n" };
+            scene.bytes("flow.yaml", format!("{url}{flow}"));
+            if !has("steps:") {
+                scene.bytes("jevhost.yaml", &example);
+            }
+            let data = Regex::new(r"\$\{([A-Z][\w -]*)\}|values: (row)").unwrap();
+            let columns: std::collections::BTreeSet<_> = data.captures_iter(&example).map(|name| name.extract::<1>().1[0]).collect();
+            let header = columns.into_iter().collect::<Vec<_>>().join(",");
+            scene.bytes("rows.csv", format!("{header}\n{header}\n"));
+            let ran = scene.jevhost(if header.is_empty() { "validate flow.yaml" } else { "validate flow.yaml --data rows.csv" });
+            // Policies are loaded last, and the manual's own are not built here.
+            let lacks_only_a_policy = ran.output().contains(".wasm cannot be used: it cannot be read");
+            if ran.code != Some(0) && !lacks_only_a_policy {
+                faults.push(format!("{}:\n{example}{ran}", page.display()));
+            }
+            checked += 1;
+        }
+    }
+    assert!(checked > 0 && faults.is_empty(), "{}", faults.join("\n\n"));
+}
+
+#[test]
+fn the_lock_in_the_manual_can_be_read() {
+    let scene = Scene::new("");
+    scene.flow("steps: [reload]").bytes("flow.lock.yaml", &blocks(&repository("docs/locks.md"), "yaml")[0]);
+    scene.run("--lock replay").passes();
+}
+
+#[test]
+fn the_guide_goes_from_a_spreadsheet_to_a_finished_run() {
+    let (guide, (demo, scene)) = (repository("docs/bulk.md"), Demo::with_examples("bulk"));
+    assert_eq!(blocks(&guide, "csv"), [scene.read("suppliers.csv")]);
+    assert_eq!(blocks(&guide, "yaml"), [scene.read("suppliers.yaml")]);
+
+    let mut runs = Vec::new();
+    for line in blocks(&guide, "sh").concat().lines() {
+        let Some((arguments, code)) = line.strip_prefix("jevhost ").and_then(|rest| rest.split_once("# exit ")) else {
+            assert!(Command::new("sh").args(["-c", line]).current_dir(scene.path("")).status().unwrap().success());
+            continue;
+        };
+        let ran = scene.jevhost(&format!("{arguments} --json --judge local --base-url {}", demo.origin));
+        runs.push(ran.exits(code.parse().unwrap()).each("reason"));
+    }
+    let (dry, done) = ("dry-run", "already-done");
+    let expected = [
+        json!([dry, dry, dry, dry, "no-such-option", dry]),
+        json!([null, null, "rejected", null, "no-such-option", null]),
+        json!([done, done, null, done, null, done]),
+    ];
+    assert_eq!(runs, expected);
+    assert!(scene.read("outcome.csv").contains("That email address is not valid."));
+}

@@ -1,0 +1,139 @@
+//! Record, replay and heal.
+
+use crate::support::*;
+
+const RECORD: &str = "--lock record";
+const REPLAY: &str = "--lock replay --judge none";
+
+fn buttons(names: &[&str]) -> String {
+    names.iter().map(|name| format!("<button onclick='save(this.textContent)'>{name}</button>")).collect()
+}
+
+fn shelf(books: &[&str]) -> String {
+    let row = |book: &&str| format!("<tr><td>{book}<td><button onclick='save(\"{book}\")'>Lend</button>");
+    format!("<table><tr><th>Book<th>Action{}</table>", books.iter().map(row).collect::<String>())
+}
+
+/// Its flow is recorded with the judge's help, and the site has forgotten that run.
+fn recorded(page: &str, pick: &str, flow: &str) -> Scene {
+    let scene = Scene::new(page);
+    scene.judge.pick(pick).yes(0.99);
+    scene.flow(flow).run(RECORD).passes();
+    scene.site.take_saved();
+    scene.file("jevhost.yaml", "defaults: {timeout: 1s}");
+    scene
+}
+
+#[test]
+fn a_lock_reads_well_and_replays_with_no_judge() {
+    let flow = "steps: [click: the way to finish, expect: it all looks fine]";
+    let scene = recorded(&format!("<title>Desk</title><h1>Order</h1>{}", buttons(&["Wait", "Conclude"])), "Conclude", flow);
+    let lock = scene.read("flow.lock.yaml");
+    for words in ["step: 'click: the way to finish'", "role: button", "name: Conclude", "heading \"Order\"\n"] {
+        assert!(lock.contains(words), "{words:?} is not in\n{lock}");
+    }
+    let ran = scene.run(REPLAY);
+    assert_eq!(ran.passes().last_step()["decisions"][0]["by"], "lock");
+    assert_eq!(scene.site.saved(), json!(["Conclude"]));
+    scene.run(RECORD).passes();
+    assert_eq!(scene.read("flow.lock.yaml"), lock);
+}
+
+#[test]
+fn a_row_is_followed_and_never_swapped_for_its_neighbour_or_its_twin() {
+    let scene = recorded(&shelf(&["Emma", "Dune"]), "^n\\d+: button.*Dune", "steps: [click: whatever borrows the sandy one]");
+    scene.site.page("/", &shelf(&["Dune", "Ulysses", "Emma"]));
+    scene.run(REPLAY).passes();
+    scene.site.page("/", &shelf(&["Emma", "Dune Messiah"]));
+    scene.run(REPLAY).ends(3, "replay-miss").says("has no button");
+    scene.site.page("/", &shelf(&["Dune", "Dune"]));
+    scene.run(REPLAY).ends(3, "replay-miss").says("has 2 of button");
+    assert_eq!(scene.site.saved(), json!(["Dune"]));
+}
+
+#[test]
+fn what_code_decided_must_come_out_the_same() {
+    let scene = recorded(&shelf(&["Emma", "Dune"]), "nothing", "steps: [click: the first Lend button]");
+    scene.run(REPLAY).passes();
+    scene.site.page("/", &shelf(&["Dune", "Emma"]));
+    scene.run(REPLAY).ends(3, "replay-miss");
+    scene.run("--judge none").passes();
+    assert_eq!(scene.site.saved(), json!(["Emma", "Dune"]));
+}
+
+#[test]
+fn an_edited_step_threshold_or_policy_is_a_miss() {
+    let step = "click: the way to finish";
+    let scene = recorded(&buttons(&["Wait", "Conclude"]), "Conclude", &format!("steps: [{step}]"));
+    let edits = [
+        "steps: [click: the way to linger]".to_owned(),
+        format!("steps: [{{{step}, threshold: 0.99}}]"),
+        format!("policies: [{{use: rules, settings: {{synonyms: {{finish: linger}}}}}}]\nsteps: [{step}]"),
+    ];
+    for edit in edits {
+        scene.flow(&edit).run(REPLAY).ends(3, "replay-miss");
+    }
+    assert_eq!(scene.site.saved(), json!([]));
+}
+
+#[test]
+fn a_guard_still_stops_a_locked_click() {
+    let scene = recorded(&buttons(&["Wait", "Conclude"]), "Conclude", "steps: [click: the way to finish]");
+    scene.file("jevhost.yaml", "policies: [{use: rules, settings: {deny: [Conclude]}}]");
+    scene.run(REPLAY).ends(4, "denied");
+    assert_eq!(scene.site.saved(), json!([]));
+}
+
+#[test]
+fn a_claim_needs_its_page_less_what_ticks_or_is_ignored() {
+    let clock = "<p id=clock></p><script>setInterval(() => clock.textContent = `Up ${Date.now()} ms`, 300); clock.textContent = 'Up 0 ms'</script>";
+    let page = |balance: &str, build: &str| format!("<h1>Account</h1><p>Balance {balance}</p><p>Build {build}</p>{clock}");
+    let scene = recorded(&page("0", "abc"), "nothing", "ignore: ['Build *']\nsteps: [expect: we are square]");
+    scene.site.page("/", &page("0", "def"));
+    scene.run(REPLAY).passes();
+    scene.site.page("/", &page("40", "abc"));
+    scene.run(REPLAY).ends(3, "replay-miss").says("Balance 40");
+    scene.judge.yes(0.01);
+    scene.run("").ends(1, "false-claim");
+}
+
+#[test]
+fn a_miss_proves_no_absence_and_takes_no_branch() {
+    let flow = "steps: [{if: is it time to go, then: [click: Leave], else: [click: Stay]}]";
+    let scene = recorded(&format!("<p>Five</p>{}", buttons(&["Leave", "Stay"])), "nothing", flow);
+    scene.run(REPLAY).passes();
+    scene.site.page("/", &format!("<p>Nine</p>{}", buttons(&["Leave", "Stay"])));
+    scene.run(REPLAY).ends(3, "replay-miss");
+    scene.flow("steps: [assert: {target: the way out, visible: false}]").run(REPLAY).ends(3, "replay-miss");
+    assert_eq!(scene.site.saved(), json!(["Leave"]));
+}
+
+#[test]
+fn the_id_of_a_run_is_kept_by_name() {
+    let page = "<label>Tag <input oninput='shown.textContent = `Tagged ${value}`'></label><p id=shown></p>";
+    let scene = recorded(page, "nothing", "steps: [form: {Tag: 'x-${run.id}'}, expect: the thing is labelled]");
+    assert!(scene.read("flow.lock.yaml").contains("Tagged x-${run.id}"));
+    scene.run(REPLAY).passes();
+}
+
+#[test]
+fn heal_writes_only_with_update_and_only_after_a_pass() {
+    let scene = recorded(&buttons(&["Wait", "Conclude"]), "Conclude|Wrap up", "steps: [click: the way to finish]");
+    let lock = scene.read("flow.lock.yaml");
+    scene.site.page("/", &buttons(&["Wrap up", "Wait"]));
+    assert_eq!(scene.run("").passes().says("--update").flow()["healed"], json!([3]));
+    scene.flow("steps: [click: the way to finish, assert: {text: Never}]").run("--update").exits(1);
+    assert_eq!(scene.read("flow.lock.yaml"), lock);
+    scene.flow("steps: [click: the way to finish]").run("--update").passes();
+    assert!(!scene.read("flow.lock.yaml").contains("Conclude"));
+    scene.run(REPLAY).passes();
+}
+
+#[test]
+fn a_lock_that_cannot_be_used_is_bad_input() {
+    let scene = Scene::new("");
+    scene.flow("steps: [reload]").run(REPLAY).exits(2).says("--lock record");
+    scene.file("flow.lock.yaml", "version: 1\nsteps:\n<<<<<<< ours\n").run("").exits(2).says("flow.lock.yaml:");
+    scene.file("flow.lock.yaml", "version: 2\nparts: []\n").run("").exits(2).says("version 2");
+    assert_eq!(scene.site.visits("/"), 0);
+}

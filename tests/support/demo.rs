@@ -1,0 +1,29 @@
+use std::fs;
+use std::process::Command;
+
+use super::{Running, Scene, repository};
+
+/// The demo application, on a port of its own for as long as this lives.
+pub struct Demo {
+    pub origin: String,
+    _server: Running,
+}
+
+impl Demo {
+    /// Starts it, with a scene that holds a copy of one folder of `examples` and knows the password.
+    pub fn with_examples(folder: &str) -> (Self, Scene) {
+        let mut command = Command::new("python3");
+        command.arg("-B").arg(repository("fixtures/demo/app.py")).args(["--port", "0"]);
+        let mut server = Running::start(command);
+        let origin = server.await_text("\n").stdout.trim().to_owned();
+
+        let scene = Scene::new("");
+        for file in fs::read_dir(repository("examples").join(folder)).unwrap().flatten() {
+            if file.path().is_file() {
+                scene.bytes(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
+            }
+        }
+        scene.env("DEMO_PASSWORD", "demo-password");
+        (Self { origin, _server: server }, scene)
+    }
+}
