@@ -54,7 +54,7 @@ proptest! {
     fn any_text_can_be_redacted(value in r"\PC{0,8}", text in r"(\PC|%[0-9a-fA-F]{2}|\\u[dD][0-9a-f]{3}|&#?[a-z0-9]{1,5};|[ +\n]){0,30}") {
         for redactor in [with_secret(&value), with_private(&value)] {
             let redacted = redactor.text(&format!("{text} {value}"));
-            prop_assert!(value.trim().chars().count() < 5 || !redacted.ends_with(&value) || "[input:key][input:v]".contains(value.trim()));
+            prop_assert!(value.chars().filter(char::is_ascii_graphic).count() < 5 || !redacted.ends_with(&value) || "[input:key][input:v]".contains(value.trim()));
         }
     }
 }

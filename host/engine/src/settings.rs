@@ -1,0 +1,124 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use jevhost_flow::{Config, Error, JudgeLimits, PolicyLimits};
+use jevhost_judge::Judge;
+use jevhost_policy::{Compiler, Limits, Trusted};
+
+use crate::{JudgeChoice, policies};
+
+/// What the operator sets for a whole run. No flow can change it.
+#[derive(Clone)]
+pub struct Settings {
+    pub judge: Arc<dyn Judge>,
+    /// This Chromium, in place of the one on PATH.
+    pub browser: Option<PathBuf>,
+    pub headed: bool,
+    /// Attach to a running browser, in place of starting one.
+    pub cdp: Option<String>,
+    pub compiler: Compiler,
+    pub policy_limits: Limits,
+    pub trusted: Option<Trusted>,
+    /// The file to which pairs are appended.
+    pub pairs: Option<PathBuf>,
+    /// With nobody to ask, a step that needs approval is stopped.
+    pub approver: Option<Arc<dyn Approver>>,
+    /// Where a download with no `to` is kept. The folder is made when the first one comes.
+    pub downloads: PathBuf,
+    /// The most requests that the judge may get.
+    pub max_requests: Option<u64>,
+}
+
+impl Settings {
+    pub fn new(judge: Arc<dyn Judge>) -> Self {
+        Self {
+            judge,
+            browser: None,
+            headed: false,
+            cdp: None,
+            compiler: Compiler::BuiltinsOnly,
+            policy_limits: Limits::default(),
+            trusted: None,
+            pairs: None,
+            approver: None,
+            downloads: PathBuf::from("jevhost-results/downloads"),
+            max_requests: None,
+        }
+    }
+
+    /// What a configuration says. `judge` stands in for the one that it names.
+    pub fn from_config(config: &Config, judge: Option<Arc<dyn Judge>>) -> Result<Self, Error> {
+        let judge = match judge {
+            Some(judge) => judge,
+            None => {
+                let choice: JudgeChoice = config.judge.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+                choice.make(config.model.as_deref(), judge_limits(&config.judge_limits))?
+            }
+        };
+        let trusted = config
+            .trusted
+            .as_ref()
+            .map(|trusted| trusted.iter().map(|(digest, grants)| (digest.clone(), policies::grants(grants))).collect());
+        let defaults = Self::new(judge);
+        Ok(Self {
+            browser: config.browser.clone(),
+            headed: config.headed,
+            cdp: config.cdp.clone(),
+            policy_limits: policy_limits(&config.policy_limits),
+            trusted,
+            pairs: config.pairs.clone(),
+            max_requests: config.max_requests,
+            downloads: config
+                .output
+                .as_ref()
+                .map_or_else(|| defaults.downloads.clone(), |output| output.join("downloads")),
+            ..defaults
+        })
+    }
+}
+
+/// Something that a guard lets happen only if a person agrees. Its text is redacted and printable.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Approval {
+    /// Such as `click button "Pay now"`.
+    pub action: String,
+    pub url: String,
+    pub policy: String,
+    pub why: String,
+}
+
+/// A person who can be asked.
+#[async_trait]
+pub trait Approver: Send + Sync {
+    async fn approve(&self, approval: &Approval) -> bool;
+}
+
+fn judge_limits(set: &JudgeLimits) -> jevhost_judge::Limits {
+    let usual = jevhost_judge::Limits::default();
+    jevhost_judge::Limits {
+        options: set.options.unwrap_or(usual.options),
+        levels: set.levels.unwrap_or(usual.levels),
+        questions: set.questions.unwrap_or(usual.questions),
+        state_tokens: set.state_tokens.unwrap_or(usual.state_tokens),
+        request_tokens: set.request_tokens.unwrap_or(usual.request_tokens),
+        retries: set.retries.unwrap_or(usual.retries),
+        timeout: set.timeout.or(usual.timeout),
+    }
+}
+
+fn policy_limits(set: &PolicyLimits) -> Limits {
+    let usual = Limits::default();
+    Limits {
+        memory: set.memory.unwrap_or(usual.memory),
+        time: set.time.unwrap_or(usual.time),
+        reply_size: set.reply_size.unwrap_or(usual.reply_size),
+        import_calls: set.import_calls.unwrap_or(usual.import_calls),
+        import_bytes: set.import_bytes.unwrap_or(usual.import_bytes),
+        questions: set.questions.unwrap_or(usual.questions),
+        component_size: set.component_size.unwrap_or(usual.component_size),
+        compile_time: set.compile_time.unwrap_or(usual.compile_time),
+        compile_memory: set.compile_memory.unwrap_or(usual.compile_memory),
+    }
+}
