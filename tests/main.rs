@@ -3,4 +3,7 @@
 
 pub mod support;
 
+mod checks;
 mod harness;
+mod questions;
+mod secrets;
