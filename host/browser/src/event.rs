@@ -1,0 +1,57 @@
+use std::fmt;
+
+use jevhost_core::Typed;
+use tokio::sync::oneshot;
+
+/// Something that a page does by itself. Events come at any time, also while `act` or `capture` is pending, so they
+/// are served from a task of their own.
+///
+/// Time spent waiting for a reply counts against no deadline. A dropped reply dismisses or refuses.
+#[derive(Debug)]
+pub enum Event {
+    /// The page is frozen until the reply.
+    Dialog { kind: DialogKind, message: String, frame_url: String, reply: oneshot::Sender<DialogAnswer> },
+    /// A request other than GET, HEAD or OPTIONS that has not left yet. `true` lets it go.
+    Write { request: Request, reply: oneshot::Sender<bool> },
+    /// A tab or frame is about to load a document, or just has if that needed no request. `true` lets it.
+    Navigation { url: String, tab_navigation: bool, reply: oneshot::Sender<bool> },
+    /// `allow` kept a request in.
+    Refused { url: String, tab_navigation: bool },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum DialogKind {
+    Alert,
+    Confirm,
+    Prompt,
+    BeforeUnload,
+}
+
+#[derive(Debug, Clone)]
+pub enum DialogAnswer {
+    /// A prompt gets the text, or else its own default.
+    Accept(Option<Typed>),
+    Dismiss,
+}
+
+/// A writing request, as the page made it. It may hold secrets.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Request {
+    pub method: String,
+    pub url: String,
+    /// `None` if there is none. The bytes of uploaded files are left out.
+    pub body: Option<String>,
+    pub content_type: Option<String>,
+    /// The URL of the frame that made it.
+    pub frame_url: String,
+    /// No action caused it: it is a repeating poll, a beacon or a report.
+    pub background: bool,
+}
+
+impl fmt::Debug for Request {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Request").field("method", &self.method).finish_non_exhaustive()
+    }
+}

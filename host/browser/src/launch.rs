@@ -1,0 +1,162 @@
+//! Finding and starting Chromium.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use chromiumoxide::detection::{DetectionOptions, default_executable};
+use command_fds::{CommandFdExt, FdMapping};
+use rustix::process::{Pid, Signal, geteuid, kill_process_group};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::net::unix::pipe;
+use tokio::process::{Child, Command};
+use tokio::task::JoinHandle;
+
+use crate::LaunchOptions;
+use crate::error::{BrowserError, Result};
+
+const FLAGS: &[&str] = &[
+    "--remote-debugging-pipe",
+    "--no-first-run",
+    "--no-startup-window",
+    "--no-default-browser-check",
+    // The omnibox adds two hidden pages to each context. A second `--disable-features` would replace this one.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,MediaRouter,OptimizationHints,\
+     AutofillServerCommunication,HttpsUpgrades,PaintHolding",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-breakpad",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-background-timer-throttling",
+    "--disable-renderer-backgrounding",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-back-forward-cache",
+    "--disable-hang-monitor",
+    "--disable-ipc-flooding-protection",
+    "--disable-smooth-scrolling",
+    "--allow-pre-commit-input",
+    "--password-store=basic",
+    "--use-mock-keychain",
+];
+
+/// With no screen, Chromium says that it has no mouse, and pages then turn their hover styles off.
+const HEADLESS_FLAGS: &[&str] = &[
+    "--headless",
+    "--mute-audio",
+    "--hide-scrollbars",
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+/// Chromium ends when its pipe closes, however the host ended. This shell outlives both, and removes the profile.
+const KEEPER: &str = r#""$@"; rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }"#;
+
+/// The browser that was named, or else the one that is installed.
+pub fn find_browser(explicit: Option<&Path>) -> Result<PathBuf> {
+    if let Some(path) = explicit {
+        return which::which(path).map_err(|_| BrowserError::NotFound(path.to_owned()));
+    }
+    let detected = default_executable(DetectionOptions::default()).ok().filter(|path| path.is_file());
+    detected.or_else(|| which::which("google-chrome").ok()).ok_or(BrowserError::NotInstalled)
+}
+
+/// Chromium refuses to start as root with its sandbox on.
+pub(crate) fn can_sandbox() -> bool {
+    !geteuid().is_root()
+}
+
+pub(crate) struct Process {
+    keeper: Child,
+    pub profile: PathBuf,
+    last_words: JoinHandle<String>,
+}
+
+impl Process {
+    pub fn start(options: &LaunchOptions) -> io::Result<(Self, (pipe::Sender, pipe::Receiver))> {
+        let profile = tempfile::Builder::new().prefix("jevhost-").tempdir()?;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", KEEPER]).arg(profile.path()).arg(&options.path).args(FLAGS);
+        command.arg(format!("--user-data-dir={}", profile.path().display()));
+        if !options.headed {
+            command.args(HEADLESS_FLAGS);
+        }
+        if !can_sandbox() {
+            command.arg("--no-sandbox");
+        }
+        if options.confined {
+            command.arg("--webrtc-ip-handling-policy=disable_non_proxied_udp");
+        }
+        // Speculative loads are not paused for review. A password bubble would take the keyboard.
+        let preferences = serde_json::json!({
+            "net": {"network_prediction_options": 2},
+            "credentials_enable_service": false,
+        });
+        std::fs::create_dir(profile.path().join("Default"))?;
+        std::fs::write(profile.path().join("Default/Preferences"), preferences.to_string())?;
+
+        let (its_input, our_output) = io::pipe()?;
+        let (our_input, its_output) = io::pipe()?;
+        let ends = [(OwnedFd::from(its_input), 3), (OwnedFd::from(its_output), 4)];
+        let mappings = ends.map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
+        command.fd_mappings(mappings.into()).map_err(io::Error::other)?;
+        let pipes = (pipe::Sender::from_owned_fd(our_output.into())?, pipe::Receiver::from_owned_fd(our_input.into())?);
+        // In a group of its own, Ctrl-C does not end it before the flow's teardown has run.
+        let mut keeper =
+            command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
+        let last_words = tokio::spawn(last_words(keeper.stderr.take()));
+        Ok((Self { keeper, profile: profile.keep(), last_words }, pipes))
+    }
+
+    /// Why it ended, in its own words.
+    pub async fn complaint(&mut self) -> String {
+        let words = tokio::time::timeout(Duration::from_secs(2), &mut self.last_words).await;
+        words
+            .ok()
+            .and_then(|words| words.ok())
+            .filter(|words| !words.is_empty())
+            .unwrap_or_else(|| "it did not answer as Chromium does".to_owned())
+    }
+
+    /// Nothing in the profile is kept, so there is no need to wait for an orderly exit.
+    pub async fn stop(mut self) {
+        let socket = std::fs::read_link(self.profile.join("SingletonSocket"));
+        if let Some(group) = self.keeper.id().and_then(|id| Pid::from_raw(id as i32)) {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+        let _ = self.keeper.wait().await;
+        if let Some(folder) = socket.as_deref().ok().and_then(Path::parent) {
+            for name in ["SingletonSocket", "SingletonCookie"] {
+                let _ = std::fs::remove_file(folder.join(name));
+            }
+            let _ = std::fs::remove_dir(folder);
+        }
+        // A dying process may still add a file.
+        for _ in 0..20 {
+            if std::fs::remove_dir_all(&self.profile).is_ok() || !self.profile.exists() {
+                break;
+            }
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+    }
+}
+
+async fn last_words(stderr: Option<tokio::process::ChildStderr>) -> String {
+    let Some(stderr) = stderr else { return String::new() };
+    let mut lines = BufReader::new(stderr).split(b'\n');
+    let mut last = std::collections::VecDeque::new();
+    while let Ok(Some(line)) = lines.next_segment().await {
+        let line = String::from_utf8_lossy(&line);
+        // Chromium starts a line with its process, time and source file.
+        let words = line.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map_or(&*line, |(_, words)| words);
+        last.push_back(words.trim().to_owned());
+        if last.len() > 2 {
+            last.pop_front();
+        }
+    }
+    Vec::from(last).join(" ").trim().to_owned()
+}

@@ -1,0 +1,73 @@
+use std::path::PathBuf;
+
+use jevhost_core::{SitePattern, Typed};
+use tokio::sync::mpsc;
+
+use crate::{Event, StorageState};
+
+#[derive(Debug, Clone, Default)]
+pub struct LaunchOptions {
+    /// From [`crate::find_browser`].
+    pub path: PathBuf,
+    pub headed: bool,
+    /// Some context will have `allow`: close the ways out that only a flag or the profile can close.
+    pub confined: bool,
+}
+
+/// How one flow's tabs look, and what they may do.
+#[derive(Debug, Clone)]
+pub struct ContextOptions {
+    /// Width and height. It beats the device's; the default is 1280 by 720.
+    pub viewport: Option<(u32, u32)>,
+    /// One of [`crate::device_names`], in any letter case.
+    pub device: Option<String>,
+    pub locale: Option<String>,
+    pub timezone: Option<String>,
+    /// `light`, `dark` or `no-preference`.
+    pub color_scheme: Option<String>,
+    pub geolocation: Option<Geolocation>,
+    pub auth: Option<Credentials>,
+    pub storage_state: Option<StorageState>,
+    pub insecure_certificates: bool,
+    pub allow: Option<Vec<SitePattern>>,
+    /// Send [`Event::Write`] for each writing request, and hold it until the reply.
+    pub hold_writes: bool,
+    /// Send [`Event::Navigation`] for each coming document, and hold it until the reply.
+    pub hold_navigations: bool,
+    pub events: mpsc::UnboundedSender<Event>,
+}
+
+impl ContextOptions {
+    pub fn new(events: mpsc::UnboundedSender<Event>) -> Self {
+        Self {
+            viewport: None,
+            device: None,
+            locale: None,
+            timezone: None,
+            color_scheme: None,
+            geolocation: None,
+            auth: None,
+            storage_state: None,
+            insecure_certificates: false,
+            allow: None,
+            hold_writes: false,
+            hold_navigations: false,
+            events,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Geolocation {
+    pub latitude: f64,
+    pub longitude: f64,
+}
+
+/// The answer to an HTTP authentication challenge.
+#[derive(Debug, Clone)]
+pub struct Credentials {
+    pub username: Typed,
+    pub password: Typed,
+    /// Only these origins get it.
+    pub sites: Vec<SitePattern>,
+}

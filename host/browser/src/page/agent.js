@@ -1,0 +1,259 @@
+// What the host calls. Each document has its own agent, in a world that the page cannot reach.
+import { activatedBy } from "./activation.js";
+import { aim, middleOf, resolve, scrollTo, throughFrame } from "./aim.js";
+import { adoptClosedRoot, catchUp, changes } from "./changes.js";
+import { chosenIn, describe, isDisabled, valueOf } from "./describe.js";
+import { boxOf, elementOf, focusedElement, idOf, isShown, nextFrame, nodeOf, outwards, sightFromRoot } from "./dom.js";
+import { beginWriting, chooseOptions, fieldOf, focusedLength, leaveField, takeFocus } from "./fields.js";
+import { arm, disarm, wasHovered } from "./guard.js";
+import { labelsOf, referredBy } from "./names.js";
+import { currentEntries, entriesAround, fieldsOf, readChanges } from "./outline.js";
+import { lookForRest, nextChange, takeFormEvents } from "./rest.js";
+import { isNativeField, roleOf } from "./roles.js";
+import { scrollPane } from "./scrolling.js";
+import { readStorage, writeStorage } from "./storage.js";
+import { textAndFrames, textOf } from "./text.js";
+
+const GONE = { obstacle: "gone" };
+const COVER = { filter: "contrast(0)", backgroundColor: "gray", color: "transparent", webkitTextFillColor: "transparent" };
+const OUTLINE = { outline: "3px solid #e6007e", outlineOffset: "2px" };
+
+let countAtLastRead = -1;
+/** @type {Animation[]} */
+let paint = [];
+
+/**
+ * @template T
+ * @param {number} id
+ * @param {(node: Element | Text) => T} use
+ */
+function withNode(id, use) {
+  const node = nodeOf(id);
+  return node ? use(node) : GONE;
+}
+
+/**
+ * @template T
+ * @param {Target} target
+ * @param {(node: Element | Text) => T} use
+ */
+function withTarget(target, use) {
+  const node = resolve(target);
+  return node instanceof Node ? use(node) : node;
+}
+
+/**
+ * Gives null while there is a closed shadow root for the host to open.
+ * @template T
+ * @param {() => T} read
+ */
+function reading(read) {
+  catchUp();
+  if (changes.hasUnopenedRoot) return null;
+  countAtLastRead = changes.count;
+  return { url: location.href, title: document.title.toWellFormed(), parsed: document.readyState !== "loading", content: read() };
+}
+
+/**
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @returns {Element[]}
+ */
+function matching(root, selector) {
+  const shadows = [...root.querySelectorAll("*")].flatMap((element) => element.shadowRoot ?? []);
+  return [...root.querySelectorAll(selector), ...shadows.flatMap((shadow) => matching(shadow, selector))];
+}
+
+/** @param {Element} element */
+function isVisible(element) {
+  const drawn = element instanceof HTMLOptionElement ? (element.closest("select") ?? element) : element;
+  const sight = sightFromRoot(drawn);
+  const { width, height } = boxOf(drawn);
+  if (sight?.visible && (!sight.faded || isNativeField(drawn)) && ((width > 0 && height > 0) || textOf(drawn) !== "")) return true;
+  return element.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(element).some(isShown);
+}
+
+/**
+ * @param {Element | Text} node
+ * @param {Entry | undefined} captured
+ */
+function inspect(node, captured) {
+  const element = elementOf(node);
+  const role = roleOf(element);
+  const entry = captured ?? describe(element, role || "text");
+  const field = role || captured?.value !== undefined ? element : (fieldOf(element) ?? element);
+  const limit = (/** @type {string} */ end, /** @type {number} */ usual) => Number(element.getAttribute(`aria-value${end}`) ?? element.getAttribute(end) ?? usual);
+  return {
+    node: fieldsOf(entry),
+    text: node instanceof Text ? (captured?.text ?? node.data).toWellFormed() : textOf(element),
+    value: (valueOf(field, roleOf(field)) ?? entry.value)?.toWellFormed(),
+    visible: isVisible(element),
+    enabled: !isDisabled(element),
+    focused: element === focusedElement(),
+    href: element.closest("a")?.href || undefined,
+    selected: chosenIn(element),
+    validity: (isNativeField(element) && element.validationMessage) || undefined,
+    range: role === "slider" ? [limit("min", 0), limit("max", 100)] : undefined,
+    controls: ["aria-controls", "aria-owns"].flatMap((attribute) => referredBy(element, attribute)).map(idOf),
+  };
+}
+
+export const agent = {
+  /** @param {number} known */
+  capture: (known) => reading(() => readChanges(known)),
+
+  text: () =>
+    reading(() => {
+      const pieces = document.documentElement ? textAndFrames(document.documentElement) : [];
+      return pieces.map((piece) => (typeof piece === "string" ? piece : idOf(piece)));
+    }),
+
+  /** @param {string} selector */
+  select: (selector) =>
+    reading(() => {
+      try {
+        document.createDocumentFragment().querySelector(selector);
+      } catch {
+        return null;
+      }
+      const found = matching(document, selector).map((element) => {
+        const nearest = entriesAround(element)[0];
+        return [idOf(element), nearest ? idOf(nearest.node) : null];
+      });
+      return { found, frames: matching(document, "iframe, frame").filter(isShown).map(idOf) };
+    }),
+
+  location: () => [location.href, document.title.toWellFormed()],
+
+  /** @param {number[]} ids */
+  inspect(ids) {
+    const entryNow = currentEntries();
+    return ids.map(nodeOf).map((node) => (node ? inspect(node, entryNow(node)) : null));
+  },
+
+  node: nodeOf,
+  document: () => document,
+
+  /** @param {unknown[]} found */
+  openRoots(...found) {
+    changes.hasUnopenedRoot = false;
+    for (const root of found) if (root instanceof ShadowRoot) adoptClosedRoot(root);
+  },
+
+  /**
+   * @param {number} id
+   * @param {Parameters<typeof activatedBy>[1]} input
+   */
+  activates(id, input) {
+    const node = nodeOf(id);
+    return node ? activatedBy(node, input) : [];
+  },
+
+  focused() {
+    const element = focusedElement();
+    return element && { id: idOf(element), frame: roleOf(element) === "iframe" };
+  },
+
+  /**
+   * @param {Target} target
+   * @param {import("./aim.js").Needs & {guard: boolean}} needs
+   */
+  async aim(target, needs) {
+    takeFormEvents();
+    const found = await aim(target, needs);
+    if (needs.guard && "points" in found) withNode(target.id, (node) => arm(node, needs.anywhere));
+    return found;
+  },
+
+  /**
+   * @param {number} id
+   * @param {Point[]} points
+   * @param {{guard: boolean, unchecked: boolean}} needs
+   */
+  throughFrame: (id, points, { guard, unchecked }) =>
+    withNode(id, (frame) => {
+      const found = throughFrame(elementOf(frame), points, unchecked);
+      if (guard && "points" in found) arm(frame, true);
+      return found;
+    }),
+
+  /** @param {number} id */
+  middle: (id) =>
+    withNode(id, (node) => {
+      if (!middleOf(node)) scrollTo(node, "center");
+      const point = middleOf(node);
+      return point ? { points: [point] } : { obstacle: "hidden" };
+    }),
+
+  /** On a phone, the window can show a part of the viewport. */
+  pan: () => ({ x: visualViewport?.offsetLeft ?? 0, y: visualViewport?.offsetTop ?? 0 }),
+
+  /** @param {Target} target */
+  focus: (target) =>
+    withTarget(target, (node) => {
+      takeFormEvents();
+      const element = elementOf(node);
+      if (isDisabled(element)) return { obstacle: "disabled" };
+      const takers = [element, fieldOf(element), ...[...outwards(element)].filter((outer) => outer.matches("a, button, [tabindex]")).slice(0, 1)];
+      return takers.some((taker) => taker && takeFocus(taker)) ? {} : { obstacle: "unfocusable" };
+    }),
+
+  /**
+   * The file field that a target stands for, which may well be hidden.
+   * @param {Target} target
+   */
+  fileField(target) {
+    const node = nodeOf(target.id);
+    const field = node && fieldOf(node, (element) => element.matches("input[type=file]"));
+    if (!node || !field) return node ? {} : GONE;
+    const checked = target.reviewed === null || field === node ? node : resolve(target);
+    if (!(checked instanceof Node)) return checked;
+    return isDisabled(field) ? { obstacle: "disabled" } : { id: idOf(field), multiple: field.hasAttribute("multiple") };
+  },
+
+  /** @param {Target} target */
+  scrollTo: (target) => withTarget(target, (node) => scrollTo(node, "center") ?? {}),
+
+  /**
+   * @param {number | null} id
+   * @param {Parameters<typeof scrollPane>[1]} where
+   */
+  scrollPane: (id, where) => (id === null ? (scrollPane(undefined, where) ?? {}) : withNode(id, (node) => scrollPane(node, where) ?? {})),
+
+  /**
+   * Paints over nodes with animations, which follow the layout and leave the document as it is.
+   * @param {number[]} covered
+   * @param {number[]} outlined
+   */
+  paint(covered, outlined) {
+    for (const animation of paint) animation.cancel();
+    const apply = (/** @type {number} */ id, /** @type {Keyframe} */ look) => {
+      const node = nodeOf(id);
+      const element = node && elementOf(node);
+      const drawn = element ? [element.closest("select") ?? element, ...(isNativeField(element) ? labelsOf(element) : [])] : [];
+      return drawn.slice(0, look === COVER ? undefined : 1).map((part) => part.animate([look, look], { duration: 1e9 }));
+    };
+    paint = [...covered.flatMap((id) => apply(id, COVER)), ...outlined.flatMap((id) => apply(id, OUTLINE))];
+  },
+
+  /** @param {number} milliseconds */
+  changed: (milliseconds) => nextChange(countAtLastRead, milliseconds),
+
+  async frames() {
+    await nextFrame();
+    await nextFrame();
+  },
+
+  beginWriting,
+  chooseOptions,
+  disarm,
+  focusedLength,
+  leaveField,
+  lookForRest,
+  readStorage,
+  takeFormEvents,
+  wasHovered,
+  writeStorage,
+};
+
+catchUp();

@@ -1,0 +1,100 @@
+// What has changed since the page was last read.
+import { closedRoots, outwards } from "./dom.js";
+
+export const changes = {
+  /** Grows with every batch of mutations. */
+  count: 0,
+  lastAt: -Infinity,
+  /** @type {WeakSet<Node>} Elements with a change somewhere inside. */
+  touched: new WeakSet(),
+  /** @type {WeakSet<Node>} Nodes that were inserted, and may have changed unseen while they were out. */
+  added: new WeakSet(),
+  /** A closed shadow root was attached, which only the protocol can open. */
+  hasUnopenedRoot: false,
+  /** @type {(() => void) | undefined} */
+  wake: undefined,
+};
+
+/** What forms have done since it was last asked. */
+export const formEvents = {
+  submitted: false,
+  /** @type {Set<Element>} */
+  invalid: new Set(),
+};
+
+/** @type {WeakSet<Element>} Elements with a listener for presses. */
+export const listening = new WeakSet();
+/** @type {Set<Document | ShadowRoot>} */
+export const roots = new Set();
+
+const observer = new MutationObserver(noteMutations);
+
+/** @param {Node} node */
+function touch(node) {
+  for (const element of outwards(node instanceof ShadowRoot ? node.host : node)) changes.touched.add(element);
+}
+
+function noteChange() {
+  changes.count += 1;
+  changes.lastAt = performance.now();
+  changes.wake?.();
+}
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  if (records.length === 0) return;
+  for (const target of new Set(records.map((record) => record.target))) touch(target);
+  for (const record of records) for (const node of record.addedNodes) changes.added.add(node);
+  noteChange();
+}
+
+/** @param {Event} event */
+function noteForm({ type, target }) {
+  if (type === "invalid" && target instanceof Element) formEvents.invalid.add(target);
+  else if (target instanceof HTMLFormElement && target.getAttribute("method") !== "dialog") formEvents.submitted = true;
+}
+
+/** @param {Document | ShadowRoot} root */
+export function observe(root) {
+  // `document.open()` drops listeners, and adding one twice does nothing.
+  for (const type of ["submit", "invalid"]) root.addEventListener(type, noteForm, true);
+  if (roots.has(root)) return;
+  roots.add(root);
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/** @param {ShadowRoot} root */
+export function adoptClosedRoot(root) {
+  closedRoots.set(root.host, root);
+  observe(root);
+  root.addEventListener("jevhost-fact", noteFact, true);
+  touch(root.host);
+  noteChange();
+}
+
+/** @param {Event} event */
+function noteFact(event) {
+  const [element] = event.composedPath();
+  if (!(element instanceof Element && event instanceof CustomEvent)) return;
+  if (event.detail === "closed") changes.hasUnopenedRoot = true;
+  if (event.detail === "listens") listening.add(element);
+  touch(element);
+}
+
+/** Takes in the mutations that are still queued, and the shadow roots that the hooks have seen. */
+export function catchUp() {
+  observe(document);
+  noteMutations(observer.takeRecords());
+  for (const root of roots) if (!root.isConnected) roots.delete(root);
+  window.addEventListener("jevhost-fact", noteFact, true);
+  performance.dispatchEvent(new CustomEvent("jevhost-report", { detail: "roots" }));
+}
+
+/** Closed roots are opened first: from outside one, a listener within looks like its host's. */
+export function learnListeners() {
+  performance.dispatchEvent(new CustomEvent("jevhost-report", { detail: "listeners" }));
+}
+
+export function hasShortTimers() {
+  return !performance.dispatchEvent(new Event("jevhost-timers", { cancelable: true }));
+}

@@ -1,0 +1,216 @@
+// The page as it is drawn: shadow roots and slots in place, and only what can be seen.
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+export const closedRoots = new WeakMap();
+/** @type {WeakMap<Node, number>} */
+const ids = new WeakMap();
+/** @type {(WeakRef<Element | Text> | undefined)[]} */
+const nodesById = [undefined];
+
+/** What is written inside these is never drawn. */
+export const OPAQUE = new Set(["canvas", "video", "audio", "object", "embed"]);
+const SEEN = { visibilityProperty: true };
+
+/** @param {Element | Text} node */
+export function idOf(node) {
+  let id = ids.get(node);
+  if (id === undefined) ids.set(node, (id = nodesById.push(new WeakRef(node)) - 1));
+  return id;
+}
+
+/** @param {number} id */
+export function nodeOf(id) {
+  const node = nodesById[id]?.deref();
+  return node?.isConnected && node.ownerDocument === document ? node : undefined;
+}
+
+/** @param {Element} element */
+export function shadowOf(element) {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+/**
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+export function childrenOf(element) {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  } else if (element instanceof HTMLDetailsElement && !element.open) {
+    return [...element.querySelectorAll(":scope > summary")].slice(0, 1);
+  }
+  const children = [];
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+export function parentOf(node) {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const closed = closedRoots.get(parent);
+  const slot = closed
+    ? [...closed.querySelectorAll("slot")].find((slot) => slot.assignedNodes().includes(node))
+    : /** @type {Element | Text} */ (node).assignedSlot;
+  return slot ?? parent;
+}
+
+/**
+ * The node itself if it is an element, and then all around it.
+ * @param {Node | null} node
+ */
+export function* outwards(node) {
+  for (let element = node instanceof Element ? node : node && parentOf(node); element; element = parentOf(element)) {
+    yield element;
+  }
+}
+
+/**
+ * @param {Node | null} node
+ * @param {(element: Element) => unknown} test
+ */
+export function closest(node, test) {
+  for (const element of outwards(node)) if (test(element)) return element;
+  return undefined;
+}
+
+/**
+ * @param {Node | null} node
+ * @param {Node} outer
+ */
+export function isWithin(node, outer) {
+  return node === outer || closest(node, (element) => element === outer) !== undefined;
+}
+
+/**
+ * All below an element, through shadow roots and slots.
+ * @param {Element} element
+ * @returns {Generator<Element>}
+ */
+export function* inwards(element) {
+  for (const child of childrenOf(element)) {
+    if (!(child instanceof Element)) continue;
+    yield child;
+    yield* inwards(child);
+  }
+}
+
+/** @param {Element | Text} node */
+export function elementOf(node) {
+  return node instanceof Element ? node : (parentOf(node) ?? document.documentElement);
+}
+
+/** @param {Element} element */
+export function isShown(element) {
+  if (element.checkVisibility(SEEN)) return true;
+  if (getComputedStyle(element).display !== "contents") return false;
+  /** @type {Element | undefined} */
+  const box = closest(element, (outer) => getComputedStyle(outer).display !== "contents");
+  return box?.checkVisibility(SEEN) ?? false;
+}
+
+/**
+ * How an element is rendered, or nothing if neither it nor anything in it is.
+ * @param {Element} element
+ * @param {Sight} [outer]
+ * @returns {Sight | undefined}
+ */
+export function sightOf(element, outer) {
+  const style = getComputedStyle(element);
+  const { display, position } = style;
+  if (display === "none" || (display !== "contents" && !element.checkVisibility())) return undefined;
+  if (element.getAttribute("hidden") === "until-found") return undefined;
+  const floats = position === "fixed" || position === "absolute";
+  let clippedBy = outer?.clippedBy ?? "";
+  if (position === "fixed" || (floats && clippedBy === "static")) clippedBy = "";
+  let scrolls = false;
+  const isRoot = element === document.body || element === document.documentElement;
+  if (display !== "inline" && display !== "contents" && !isRoot && style.overflowY !== "visible") {
+    const { clientHeight, clientWidth } = element;
+    if ((clientHeight === 0 || clientWidth === 0) && !(element instanceof HTMLInputElement)) clippedBy ||= position;
+    scrolls = /auto|scroll/.test(style.overflowY) && element.scrollHeight > clientHeight + 1;
+  }
+  // Pages fade their content in as it is scrolled to, so what lies below the window is taken as visible.
+  const fades = style.opacity === "0" && (floats || element.getBoundingClientRect().top < innerHeight);
+  const visible = style.visibility === "visible" && !clippedBy;
+  return { style, display, position, visible, faded: fades || (outer?.faded ?? false), clippedBy, scrolls };
+}
+
+/**
+ * @param {Element} element
+ * @returns {Sight | undefined}
+ */
+export function sightFromRoot(element) {
+  let sight;
+  for (const outer of [...outwards(element)].reverse()) {
+    sight = sightOf(outer, sight);
+    if (!sight) break;
+  }
+  return sight;
+}
+
+export function focusedElement() {
+  let focused = document.activeElement;
+  for (let inner = focused; inner; inner = shadowOf(inner)?.activeElement ?? null) focused = inner;
+  return focused;
+}
+
+/** @param {Point} point */
+export function elementAt({ x, y }) {
+  let hit = document.elementFromPoint(x, y);
+  for (let root = hit && shadowOf(hit); hit && root; root = shadowOf(hit)) {
+    const inner = root.elementFromPoint(x, y);
+    if (!inner || inner === hit) return slotAt(hit, { x, y }) ?? hit;
+    hit = inner;
+  }
+  return hit;
+}
+
+/**
+ * A hit on slotted text is reported as a hit on the host, though the text is drawn inside the shadow root.
+ * @param {Element} host
+ * @param {Point} point
+ */
+function slotAt(host, point) {
+  const text = [...host.childNodes].find((child) => child instanceof Text && holds(boxOf([child, child]), point));
+  return text && parentOf(text);
+}
+
+/**
+ * @param {DOMRect} box
+ * @param {Point} point
+ */
+export function holds(box, { x, y }) {
+  return x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+}
+
+/** @param {[Text, Text]} run */
+export function rangeOf([first, last]) {
+  const range = new Range();
+  range.selectNodeContents(first);
+  if (last.getRootNode() === first.getRootNode()) range.setEnd(last, last.length);
+  return range;
+}
+
+/** @param {Element | [Text, Text]} subject */
+export function boxOf(subject) {
+  return (subject instanceof Element ? subject : rangeOf(subject)).getBoundingClientRect();
+}
+
+/** @param {string} text */
+export function squeeze(text) {
+  return text.replace(/[\u200b\u00ad\ufeff]/g, "").replace(/\s+/g, " ").trim();
+}
+
+/** Resolves after the next frame is drawn. A frame that is off the screen draws none. */
+export function nextFrame() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, 100);
+  });
+}

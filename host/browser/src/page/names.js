@@ -1,0 +1,134 @@
+// What a person would call an element.
+import { changes } from "./changes.js";
+import { childrenOf, isShown, squeeze } from "./dom.js";
+import { isEditor, isNativeField } from "./roles.js";
+
+const UNREAD = new Set(["script", "style", "noscript", "template", "select", "textarea", "input", "desc"]);
+const CAPTIONS = new Map(Object.entries({ fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" }));
+
+/** @type {WeakMap<Node, {count: number, labels: Map<Element, HTMLLabelElement[]>}>} */
+const labelsByRoot = new WeakMap();
+
+/**
+ * An element's own `labels` searches the whole document each time.
+ * @param {Element} element
+ */
+export function labelsOf(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  let known = labelsByRoot.get(root);
+  if (known?.count !== changes.count) {
+    const labelled = [...root.querySelectorAll("label")].filter((label) => label.control);
+    known = { count: changes.count, labels: Map.groupBy(labelled, (label) => /** @type {Element} */ (label.control)) };
+    labelsByRoot.set(root, known);
+  }
+  return known.labels.get(element) ?? [];
+}
+
+/**
+ * The elements that an attribute such as `aria-labelledby` points to.
+ * @param {Element} element
+ * @param {string} attribute
+ */
+export function referredBy(element, attribute) {
+  const ids = element.getAttribute(attribute);
+  if (!ids) return [];
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+}
+
+/**
+ * @param {Element} element
+ * @param {{skip?: Element, hidden?: boolean, decoration?: boolean}} reading
+ * @returns {string}
+ */
+function gather(element, reading) {
+  let text = "";
+  for (const child of childrenOf(element)) {
+    if (child instanceof Text) text += child.data;
+    if (!(child instanceof Element) || child === reading.skip || UNREAD.has(child.localName) || isEditor(child)) continue;
+    if (!reading.decoration && child.getAttribute("aria-hidden") === "true") continue;
+    if (child.matches("[role=group], [role=menu], [role=listbox]")) continue;
+    if (!reading.hidden && child.localName !== "title" && !isShown(child)) continue;
+    const own = child.getAttribute("aria-label") || child.getAttribute("alt");
+    const inner = own || gather(child, reading) || (child.getAttribute("title") ?? "");
+    const joins = !own && child.localName !== "br" && /^(inline|contents)$/.test(getComputedStyle(child).display);
+    text += joins ? inner : ` ${inner} `;
+  }
+  return text;
+}
+
+/**
+ * The words inside an element. What is hidden from screen readers counts only if there is nothing else.
+ * @param {Element} element
+ * @param {Element} [skip]
+ */
+export function contentOf(element, skip) {
+  const hidden = element.firstElementChild !== null && !isShown(element);
+  return squeeze(gather(element, { skip, hidden })) || squeeze(gather(element, { skip, hidden, decoration: true }));
+}
+
+/** @param {Element} element */
+export function captionOf(element) {
+  const tag = CAPTIONS.get(element.localName);
+  return tag ? element.querySelector(`:scope > ${tag}`) : null;
+}
+
+/**
+ * The name that ARIA gives it.
+ * @param {Element} element
+ */
+export function ariaNameOf(element) {
+  // A dropdown often lists itself among its labels, so that its value is read out too.
+  const labels = referredBy(element, "aria-labelledby");
+  const others = labels.filter((label) => !element.contains(label));
+  const parts = element.matches("[role=combobox], [aria-haspopup=listbox]") ? others : labels;
+  const named = parts.map((label) => label.getAttribute("aria-label") || contentOf(label, element));
+  return squeeze(named.join(" ")) || squeeze(element.getAttribute("aria-label") ?? "");
+}
+
+/**
+ * The name that it was given, as opposed to its content.
+ * @param {Element} element
+ */
+export function labelOf(element) {
+  const aria = ariaNameOf(element);
+  if (aria) return aria;
+  if (isNativeField(element) || element.matches("button, meter, progress, output")) {
+    return squeeze(labelsOf(element).map((label) => contentOf(label, element)).join(" "));
+  }
+  const caption = captionOf(element);
+  return caption ? contentOf(caption) : squeeze(element.getAttribute("alt") ?? "");
+}
+
+/**
+ * A label without the colon or star that decorates it.
+ * @param {string} label
+ */
+export function bareLabel(label) {
+  return label.replace(/^\*\s*|[\s:*：]{1,6}$/g, "") || label;
+}
+
+/**
+ * For a control with no words: what its icon is called, as in `<i class="icon-trash">` or `<use href="#trash">`.
+ * @param {Element} element
+ */
+export function iconOf(element) {
+  for (const part of [...element.querySelectorAll("i, svg, use, img, span:empty"), element].slice(0, 6).reverse()) {
+    const file = (part.getAttribute("href") ?? part.getAttribute("src"))?.match(/(?:^|[#/])([a-z][a-z_-]{2,30})(?:\.\w+)?$/i)?.[1];
+    const isGlyph = part !== element || /icon/i.test(part.getAttribute("class") ?? "");
+    const classes = isGlyph ? [...part.classList].map((name) => name.match(/^[a-z]+-([a-z][a-z-]{2,30})$/)?.[1]) : [];
+    const name = part.getAttribute("data-icon") ?? (part === element ? undefined : file) ?? classes.findLast(Boolean);
+    const words = squeeze(name?.replace(/[-_]|\bicons?\b/g, " ") ?? "");
+    if (words) return `${words} icon`;
+  }
+  return undefined;
+}
+
+/**
+ * Words that a style sheet puts in an element.
+ * @param {Element} element
+ */
+export function generatedText(element) {
+  const parts = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo).content.match(/^"(.*)"$/)?.[1] ?? "");
+  return squeeze(parts.join(" ").replace(/\p{Private_Use}/gu, ""));
+}

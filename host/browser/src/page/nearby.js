@@ -1,0 +1,160 @@
+// Fields that are named only by the text beside them. Entries may be shared with earlier readings, so they are
+// replaced, never changed.
+import { boxOf, closest, elementOf, isWithin } from "./dom.js";
+import { bareLabel, contentOf } from "./names.js";
+import { CELLS, TOGGLES } from "./roles.js";
+import { isField } from "./shapes.js";
+
+const LONGEST_LABEL = 120;
+const WIDEST_GAP = 400;
+const TALLEST_GAP = 40;
+
+/** @param {Entry} entry */
+const boxOfEntry = (entry) => boxOf(entry.run ?? elementOf(entry.node));
+
+/**
+ * @param {DOMRect} one
+ * @param {DOMRect} other
+ */
+const shareLine = (one, other) => one.top < other.bottom && other.top < one.bottom;
+
+/**
+ * A box that shows its text at one side and leaves room at the other, as a dropdown does and a button does not.
+ * @param {Entry} entry
+ */
+function looksLikeDropdown({ node, run }) {
+  if (!run || !(node instanceof Element)) return false;
+  const style = getComputedStyle(node);
+  if (style.borderBottomStyle === "none" && style.boxShadow === "none" && !node.hasAttribute("aria-expanded")) return false;
+  const [box, text] = [boxOf(node), boxOf([run[0], run[0]])];
+  return box.height < 64 && Math.abs(box.right - text.right - (text.left - box.left)) > 20;
+}
+
+/** @param {Element} field */
+function columnHeading(field) {
+  const cell = field.closest("td");
+  const heading = cell?.closest("table")?.rows[0]?.cells[cell.cellIndex];
+  const isHeading = heading?.localName === "th" && heading.parentElement !== cell?.parentElement;
+  return isHeading ? contentOf(heading) : undefined;
+}
+
+export class Neighbours {
+  /** @param {Entry[]} entries */
+  constructor(entries) {
+    this.entries = entries;
+    /** @type {Set<number>} The texts that have become names. */
+    this.used = new Set();
+  }
+
+  nameFields() {
+    const fields = [];
+    for (let index = 0; index < this.entries.length; index++) {
+      const entry = this.entries[index];
+      if (entry.actionable && (entry.role === "clickable" || isField(entry))) fields.push(index);
+    }
+    const isToggle = (/** @type {number} */ index) => TOGGLES.has(this.entries[index].role);
+    for (const index of fields) if (!this.entries[index].unlabelled) this.#dropTwin(index);
+    for (const index of fields) if (isToggle(index)) this.#nameToggle(index);
+    for (const index of fields) if (!isToggle(index)) this.#nameField(index);
+  }
+
+  /**
+   * The unused text right before or after an entry.
+   * @param {number} index
+   * @param {1 | -1} step
+   */
+  #textBeside(index, step) {
+    const own = this.entries[index].node;
+    for (let at = index + step; this.entries[at]; at += step) {
+      const { role, text, run, node } = this.entries[at];
+      if ((step === 1 && isWithin(node, own)) || (!text && (CELLS.has(role) || role === "row" || role === "card"))) continue;
+      if (role === "text" && /^[*:]$/.test(text)) continue;
+      const isText = run && (role === "text" || role === "term" || CELLS.has(role)) && text.length <= LONGEST_LABEL;
+      return isText && !this.used.has(at) ? at : undefined;
+    }
+    return undefined;
+  }
+
+  /**
+   * Whether the smallest element around a field and a text holds no other control or text.
+   * @param {number} index
+   * @param {number} at
+   */
+  #areAlone(index, at) {
+    const wrapper = closest(this.entries[at].node, (outer) => isWithin(this.entries[index].node, outer));
+    if (!wrapper || wrapper === document.body || wrapper instanceof HTMLFormElement) return false;
+    const before = this.entries[Math.min(index, at) - 1];
+    if (before && before.node !== wrapper && isWithin(before.node, wrapper)) return false;
+    const after = this.entries.slice(Math.max(index, at) + 1, Math.max(index, at) + 4);
+    return !after.some((other) => other.actionable && other.text && other.role !== "option" && isWithin(other.node, wrapper));
+  }
+
+  /** @param {number} index */
+  #dropTwin(index) {
+    const { text, role } = this.entries[index];
+    if (role === "clickable") return;
+    for (const at of [index - 1, index + 1, index - 2, index + 2]) {
+      const other = this.entries[at];
+      if (other?.role === "text" && !this.used.has(at) && bareLabel(other.text) === text) {
+        this.used.add(at);
+        return;
+      }
+    }
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} at
+   */
+  #adopt(index, at) {
+    const entry = this.entries[index];
+    this.used.add(at);
+    const text = bareLabel(this.entries[at].text);
+    const renamed = entry.role === "clickable" ? { role: "combobox", value: entry.text } : { hint: entry.hint ?? (entry.text || undefined) };
+    this.entries[index] = { ...entry, ...renamed, text };
+  }
+
+  /** @param {number} index */
+  #nameToggle(index) {
+    const entry = this.entries[index];
+    if (!entry.unlabelled || entry.text || columnHeading(elementOf(entry.node)) !== undefined) return this.#nameByColumn(index);
+    const inLine = (/** @type {number} */ from, /** @type {1 | -1} */ step) => {
+      const at = this.#textBeside(from, step);
+      return at !== undefined && shareLine(boxOfEntry(this.entries[at]), boxOfEntry(this.entries[from])) ? at : undefined;
+    };
+    // In "Fragile ☐ Insured ☐" only the end of the line tells which side the names are on.
+    let last = index;
+    while (last < index + 40 && this.entries[last + 2]?.unlabelled && inLine(last + 2, -1) === last + 1) last += 2;
+    const at = inLine(last, 1) === undefined ? (inLine(index, -1) ?? inLine(index, 1)) : inLine(index, 1);
+    if (at !== undefined) this.#adopt(index, at);
+  }
+
+  /** @param {number} index */
+  #nameByColumn(index) {
+    const entry = this.entries[index];
+    const text = entry.unlabelled && !entry.text && columnHeading(elementOf(entry.node));
+    if (text) this.entries[index] = { ...entry, text };
+  }
+
+  /** @param {number} index */
+  #nameField(index) {
+    const entry = this.entries[index];
+    if (!entry.unlabelled && entry.role !== "clickable") return;
+    if (columnHeading(elementOf(entry.node)) !== undefined) return this.#nameByColumn(index);
+    const [before, after] = [this.#textBeside(index, -1), this.#textBeside(index, 1)];
+    if (before === undefined && after === undefined) return;
+    if (entry.role === "clickable" && !looksLikeDropdown(entry)) return;
+    const isLabel = (/** @type {number} */ at) => elementOf(this.entries[at].run?.[0] ?? this.entries[at].node).closest("label") !== null;
+    const box = boxOf(elementOf(entry.node));
+    if (before !== undefined) {
+      const text = boxOfEntry(this.entries[before]);
+      const isNear = shareLine(text, box) ? box.left - text.right < WIDEST_GAP : Math.abs(box.top - text.bottom) < TALLEST_GAP;
+      // A placeholder is a better name than whatever sentence happens to come before.
+      const isSure = isLabel(before) || this.#areAlone(index, before);
+      if (isSure || (isNear && !entry.text)) return this.#adopt(index, before);
+    }
+    if (after !== undefined && entry.role !== "clickable" && (isLabel(after) || !entry.text) && this.#areAlone(index, after)) {
+      this.#adopt(index, after);
+    }
+  }
+}

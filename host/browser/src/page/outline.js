@@ -1,0 +1,208 @@
+// A document's entries in page order, and what has changed in them since they were last sent.
+import { catchUp, changes, learnListeners } from "./changes.js";
+import { boxOf, closest, elementAt, elementOf, idOf, isShown, isWithin, outwards } from "./dom.js";
+import { labelsOf } from "./names.js";
+import { Neighbours } from "./nearby.js";
+import { DIALOGS, RECORDS } from "./roles.js";
+import { isField } from "./shapes.js";
+import { Walk } from "./walk.js";
+
+const MOST_WITH_BOUNDS = 5000;
+const FEWEST_FOR_REUSE = 1500;
+const LONGEST_TEXT = 200_000;
+const RECORD_ENTRIES = 40;
+
+/** @type {WeakMap<Entry, string>} */
+const written = new WeakMap();
+
+const sent = {
+  version: 0,
+  /** @type {Outline} */
+  outline: { entries: [], depths: [], whole: true },
+  /** @type {string[]} */
+  lines: [],
+  /** @type {Map<Node, number> | undefined} */
+  places: undefined,
+  changeCount: -1,
+};
+
+/** @param {Entry} entry */
+function blocksPage({ role, node }) {
+  if (!DIALOGS.has(role) || !(node instanceof Element)) return false;
+  if (node.matches(":modal")) return true;
+  const edges = [{ x: 2, y: innerHeight / 2 }, { x: innerWidth / 2, y: 2 }, { x: innerWidth / 2, y: innerHeight - 2 }];
+  const isBacked = (/** @type {Point} */ point) => closest(elementAt(point), (outer) => getComputedStyle(outer).position === "fixed");
+  return edges.every(isBacked) && (node.getAttribute("aria-modal") === "true" || getComputedStyle(document.body).overflowY === "hidden");
+}
+
+/** @param {Entry[]} entries */
+function markCovered(entries) {
+  const at = entries.findLastIndex(blocksPage);
+  if (at < 0) return;
+  const modal = elementOf(entries[at].node);
+  const add = (/** @type {number} */ index, /** @type {string} */ state) => {
+    entries[index] = { ...entries[index], state: [...new Set([...(entries[index].state ?? []), state])] };
+  };
+  add(at, "modal");
+  // What follows a dialog that is not native may be its own menus, so only what precedes it is known to be behind it.
+  const end = modal.matches(":modal") ? entries.length : at;
+  for (let index = 0; index < end; index++) {
+    if (entries[index].actionable && !isWithin(entries[index].node, modal)) add(index, "covered");
+  }
+}
+
+/** @returns {Outline} */
+function readOutline() {
+  catchUp();
+  learnListeners();
+  const size = sent.version > 0 ? sent.outline.entries.length : document.getElementsByTagName("*").length;
+  const walk = new Walk(size >= FEWEST_FOR_REUSE);
+  /** @type {Entry[]} */
+  const all = [];
+  /** @type {number[]} */
+  const depths = [];
+  const flatten = (/** @type {Entry[]} */ entries, /** @type {number} */ depth) => {
+    for (const entry of entries) {
+      all.push(entry);
+      depths.push(depth);
+      if (entry.children) flatten(entry.children, depth + 1);
+    }
+  };
+  flatten(walk.read(), 0);
+  const neighbours = new Neighbours(all);
+  neighbours.nameFields();
+  markCovered(all);
+  /** @type {Set<number>} */
+  const dropped = new Set();
+  for (const index of neighbours.used) {
+    if (all[index].role === "text") dropped.add(index);
+    else all[index] = { ...all[index], text: "" };
+  }
+  if (dropped.size === 0) return { entries: all, depths, whole: walk.whole };
+  const stays = (/** @type {unknown} */ _, /** @type {number} */ index) => !dropped.has(index);
+  return { entries: all.filter(stays), depths: depths.filter(stays), whole: walk.whole };
+}
+
+/** @param {Entry} entry */
+export function fieldsOf({ role, text, value, hint, input, link, actionable, state }) {
+  const sound = (/** @type {string | undefined} */ part) =>
+    part && (part.length > LONGEST_TEXT ? `${part.slice(0, LONGEST_TEXT)}…` : part).toWellFormed();
+  return { role, text: sound(text) || undefined, value: sound(value), hint: sound(hint), input, link, actionable, state: state?.length ? state : undefined };
+}
+
+/** @param {Entry} entry */
+function boundsOf({ node, run, role }) {
+  const element = elementOf(node);
+  const drawn = element instanceof HTMLInputElement && !isShown(element) ? (labelsOf(element).find(isShown) ?? element) : element;
+  const box = boxOf(role === "text" && run ? run : drawn);
+  if (box.width === 0 && box.height === 0) return "null";
+  // The nodes of a frame are placed by the frame's own bounds.
+  const [left, top] = window === window.top ? [scrollX, scrollY] : [0, 0];
+  return `[${[box.x + left, box.y + top, box.width, box.height].map((length) => Math.round(length) | 0)}]`;
+}
+
+/**
+ * Reads the document, and gives its rows as JSON: runs of the rows of version `known`, and the new rows between them.
+ * @param {number} known
+ */
+export function readChanges(known) {
+  const outline = readOutline();
+  const { entries, depths } = outline;
+  const hasBounds = entries.length <= MOST_WITH_BOUNDS;
+  const lines = entries.map((entry) => {
+    let line = written.get(entry);
+    if (!line) written.set(entry, (line = `${idOf(entry.node)},${entry.form ? idOf(entry.form) : 0},${JSON.stringify(fieldsOf(entry))}`));
+    return hasBounds ? `${line},${boundsOf(entry)}` : line;
+  });
+  /** @type {[number | null, number][]} */
+  const runs = [];
+  const rows = [];
+  let next = 0;
+  for (let index = 0; index < lines.length; index++) {
+    const { node } = entries[index];
+    let from = known !== sent.version ? undefined : sent.outline.entries[next]?.node === node ? next : placeOf(node);
+    if (from !== undefined) next = from + 1;
+    if (from === undefined || sent.lines[from] !== lines[index] || sent.outline.depths[from] !== depths[index]) {
+      from = undefined;
+      rows.push(`[${depths[index]},${lines[index]}${hasBounds ? "" : ",null"}]`);
+    }
+    const last = runs.at(-1);
+    if (last && (last[0] === null ? from === undefined : from === last[0] + last[1])) last[1] += 1;
+    else runs.push([from ?? null, 1]);
+  }
+  const isSame = known === sent.version && rows.length === 0 && runs.length <= 1 && lines.length === sent.lines.length;
+  const version = isSame && known > 0 ? known : sent.version + 1;
+  Object.assign(sent, { version, outline, lines, places: isSame ? sent.places : undefined, changeCount: changes.count });
+  const whole = outline.whole && !entries.some((entry) => entry.text.length > LONGEST_TEXT);
+  return `{"version":${version},"whole":${whole},"runs":${JSON.stringify(runs)},"rows":[${rows}]}`;
+}
+
+/** @param {Node} node */
+function placeOf(node) {
+  sent.places ??= new Map(sent.outline.entries.map((entry, index) => [entry.node, index]));
+  return sent.places.get(node);
+}
+
+/**
+ * A node's entry in the last capture.
+ * @param {Node} node
+ */
+export function entryOf(node) {
+  const place = placeOf(node);
+  return place === undefined ? undefined : sent.outline.entries[place];
+}
+
+export function capturedEntries() {
+  return sent.outline.entries;
+}
+
+/**
+ * The captured entries at and around a node, from the inside out.
+ * @param {Node | null} node
+ */
+export function entriesAround(node) {
+  return [...outwards(node)].flatMap((element) => entryOf(element) ?? []);
+}
+
+/**
+ * What makes an entry the one that was picked: its role, its name and what its row or card says.
+ * @param {Outline} outline
+ * @param {number} index
+ */
+function identity({ entries, depths }, index) {
+  const parts = [entries[index].role, entries[index].text, entries[index].link];
+  let record = index;
+  for (let at = index - 1; at >= 0 && depths[record] > 0 && !RECORDS.has(entries[record].role); at--) {
+    if (depths[at] < depths[record]) record = at;
+  }
+  if (!RECORDS.has(entries[record].role)) return parts.join("\n");
+  for (let at = record; at < record + RECORD_ENTRIES && (at === record || depths[at] > depths[record]); at++) {
+    const entry = entries[at];
+    const isAlikeInEveryRow = entry.role === "button" || entry.role === "option" || (isField(entry) && entry.role !== "checkbox");
+    if (entry.text && !isAlikeInEveryRow) parts.push(entry.text);
+  }
+  return parts.join("\n");
+}
+
+/**
+ * Whether any of these nodes has become something else since the last capture.
+ * @param {Node[]} nodes
+ */
+export function hasChanged(nodes) {
+  catchUp();
+  if (changes.count === sent.changeCount) return false;
+  const now = readOutline();
+  return nodes.some((node) => {
+    const [was, is] = [placeOf(node), now.entries.findIndex((entry) => entry.node === node)];
+    return was === undefined || is < 0 || identity(sent.outline, was) !== identity(now, is);
+  });
+}
+
+/**
+ * A node's entry as it would be captured now.
+ * @returns {(node: Node) => Entry | undefined}
+ */
+export function currentEntries() {
+  const { entries } = readOutline();
+  return (node) => entries.find((entry) => entry.node === node);
+}

@@ -1,0 +1,61 @@
+// Whether a document has come to rest.
+import { catchUp, changes, formEvents, hasShortTimers, roots } from "./changes.js";
+import { focusedElement, idOf, isShown, nextFrame } from "./dom.js";
+import { isNativeField } from "./roles.js";
+
+const LONGEST_ANIMATION_MS = 1000;
+/** Animating these moves, shows or hides nothing. */
+const COSMETIC = /color|shadow|outline|background|border|fill|stroke|offset|easing|composite|filter/i;
+
+let countAtLastLook = 0;
+
+/** @param {Animation} animation */
+function isUnderWay({ playState, effect, timeline }) {
+  if (playState !== "running" || timeline !== document.timeline || !(effect instanceof KeyframeEffect)) return false;
+  const { endTime, localTime } = effect.getComputedTiming();
+  if (!(Number(endTime) - Number(localTime) < LONGEST_ANIMATION_MS) || effect.pseudoElement) return false;
+  // A ripple or a sliding thumb is an empty ornament.
+  if (!effect.target?.firstChild) return false;
+  return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => !COSMETIC.test(property)));
+}
+
+/** What forms have done since the last call. */
+export function takeFormEvents() {
+  const { submitted } = formEvents;
+  const fields = [...formEvents.invalid].filter(isNativeField);
+  formEvents.submitted = false;
+  formEvents.invalid.clear();
+  // A script's own check fires `invalid` too, but only a blocked submit moves the focus to the field.
+  const wasBlocked = !submitted && fields.some((field) => field === focusedElement() || !isShown(field));
+  return { submitted, invalid: wasBlocked ? fields.map((field) => [idOf(field), field.validationMessage.toWellFormed()]) : [] };
+}
+
+/**
+ * Lets so many frames pass, and says what is still going on.
+ * @param {number} frames
+ */
+export async function lookForRest(frames) {
+  catchUp();
+  if (frames > 0) countAtLastLook = changes.count;
+  for (let frame = 0; frame < frames; frame++) await nextFrame();
+  catchUp();
+  const mutating = changes.count !== countAtLastLook;
+  countAtLastLook = changes.count;
+  const waiting = hasShortTimers() || [...roots].some((root) => root.getAnimations().some(isUnderWay));
+  return { mutating, waiting, ...takeFormEvents() };
+}
+
+/**
+ * Resolves at the first mutation after `count`, or after so long.
+ * @param {number} count
+ * @param {number} milliseconds
+ */
+export async function nextChange(count, milliseconds) {
+  if (changes.count === count) {
+    await new Promise((resolve) => {
+      changes.wake = () => resolve(undefined);
+      setTimeout(resolve, milliseconds);
+    });
+  }
+  await nextFrame();
+}

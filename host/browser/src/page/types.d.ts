@@ -1,0 +1,57 @@
+/** One node of a capture. The fields from `role` to `state` are sent as they are. */
+interface Entry {
+  node: Element | Text;
+  role: string;
+  text: string;
+  value?: string;
+  hint?: string;
+  input?: string;
+  link?: string;
+  actionable?: boolean;
+  state?: string[];
+  form?: Element;
+  children?: Entry[];
+  /** The first and last piece of a run of text. */
+  run?: [Text, Text];
+  /** A field whose `text` is no label of its own: none at all, or only its placeholder or content. */
+  unlabelled?: boolean;
+}
+
+/** Entries in page order, each with its depth. */
+interface Outline {
+  entries: Entry[];
+  depths: number[];
+  whole: boolean;
+}
+
+/** How an element is rendered, and what its descendants inherit of that. */
+interface Sight {
+  style: CSSStyleDeclaration;
+  display: string;
+  position: string;
+  /** It has `visibility: visible`, and is not folded away. */
+  visible: boolean;
+  /** It is wholly transparent: its text cannot be read, though its controls may still be used. */
+  faded: boolean;
+  /** The `position` of the ancestor of no size that clips it away. */
+  clippedBy: string;
+  scrolls: boolean;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** Why an action cannot go ahead, as `Obstacle` in Rust. */
+interface Obstacle {
+  obstacle: string;
+  by?: number;
+  description?: string;
+}
+
+/** An element by its id, and the captured node that was reviewed in its place. */
+interface Target {
+  id: number;
+  reviewed: number | null;
+}

@@ -1,0 +1,141 @@
+//! What is known of a context's tabs and frames, kept up to date by their events.
+
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::Navigation;
+use crate::clock::Moment;
+use crate::document::Document;
+use crate::error::{BrowserError, Result};
+use crate::traffic::Traffic;
+
+/// A navigation that was asked for may never start, as to a `mailto:` link.
+pub(crate) const START_GRACE: Duration = Duration::from_millis(1000);
+/// A parsed page can be used, though an image or a frame keeps it from ever loading.
+pub(crate) const LOAD_GRACE: Duration = Duration::from_millis(2000);
+
+#[derive(Default)]
+pub(crate) struct State {
+    /// In the order in which they opened.
+    pub tabs: Vec<Tab>,
+    pub current: String,
+    /// Frames and workers by id. They are kept after they go, for the requests that outlive them.
+    pub frames: HashMap<String, Frame>,
+    /// The target of each session.
+    pub sessions: HashMap<String, String>,
+    pub crashed: HashSet<String>,
+    /// By frame.
+    pub documents: HashMap<String, Arc<Document>>,
+    pub traffic: Traffic,
+    pub downloads: Vec<Transfer>,
+    pub console: VecDeque<String>,
+    /// The origins that may have stored something.
+    pub origins: BTreeSet<String>,
+    /// The URLs of documents that were let through before they loaded.
+    pub reviewed: HashSet<String>,
+    /// The requests that have been given credentials once.
+    pub challenged: HashSet<String>,
+    /// A popup has been asked for and has not opened yet.
+    pub coming_popup: Option<(Moment, String)>,
+    /// The next tab is the host's own, for reading storage.
+    pub coming_errand: bool,
+    pub latest: Latest,
+}
+
+/// What has happened since the last action began.
+#[derive(Default)]
+pub(crate) struct Latest {
+    pub submitted: bool,
+    pub navigation: Option<Navigation>,
+    /// The session and the event of a file chooser.
+    pub chooser: Option<(String, Value)>,
+    pub drag: Option<Value>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Tab {
+    /// Its target's id, which is also its main frame's.
+    pub id: String,
+    pub session: String,
+    pub opener: String,
+    /// Its requests are answered with a blank page, so that an origin's storage can be reached.
+    pub on_errand: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Frame {
+    /// The frame around it, or the opener of a tab.
+    pub creator: String,
+    pub url: String,
+    pub phase: Phase,
+    /// The request for its latest document.
+    pub request: String,
+    pub arrival: Option<Navigation>,
+    /// It shows Chromium's error page.
+    pub unreachable: bool,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    #[default]
+    Idle,
+    /// Counts as loading until then.
+    Asked(Moment),
+    /// No document has come yet, and calls into the page wait until one does.
+    Fetching,
+    Parsing,
+    /// Counts as loading until then.
+    Parsed(Moment),
+}
+
+pub(crate) struct Transfer {
+    pub id: String,
+    pub name: String,
+    /// Whether it is whole, once it has ended.
+    pub whole: Option<bool>,
+}
+
+impl State {
+    pub fn tab(&self) -> Result<&Tab> {
+        self.tabs.iter().find(|tab| tab.id == self.current).ok_or(BrowserError::NoTab)
+    }
+
+    pub fn is_tab(&self, frame: &str) -> bool {
+        self.tabs.iter().any(|tab| tab.id == frame)
+    }
+
+    pub fn frame(&mut self, id: &str) -> &mut Frame {
+        self.frames.entry(id.to_owned()).or_default()
+    }
+
+    pub fn phase(&self, frame: &str) -> Phase {
+        self.frames.get(frame).map_or(Phase::Idle, |frame| frame.phase)
+    }
+
+    /// A frame's URL, or its creator's if it has no origin of its own.
+    pub fn url_of(&self, frame: &str) -> String {
+        let line = std::iter::successors(self.frames.get(frame), |frame| self.frames.get(&frame.creator));
+        let urls = line.take(64).map(|frame| frame.url.as_str());
+        urls.clone()
+            .find(|url| !is_inherited(url))
+            .or_else(|| urls.last().filter(|url| !url.is_empty()))
+            .unwrap_or("about:blank")
+            .to_owned()
+    }
+
+    pub fn session_of(&self, frame: &str) -> Option<&str> {
+        self.sessions.iter().find(|(_, target)| *target == frame).map(|(session, _)| session.as_str())
+    }
+
+    /// Drops what was read from a frame and the frames in it.
+    pub fn drop_documents(&mut self, frame: &str) {
+        self.documents.retain(|_, document| !document.outwards().any(|outer| outer.frame == frame));
+    }
+}
+
+pub(crate) fn is_inherited(url: &str) -> bool {
+    url.is_empty() || url.starts_with("about:") || url.starts_with("blob:")
+}
