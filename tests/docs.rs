@@ -22,15 +22,15 @@ fn blocks(page: &Path, language: &str) -> Vec<String> {
 /// Supplies what an example takes for granted: its variables, and the files that it names.
 fn scene_for(example: &str) -> Scene {
     let scene = Scene::new("");
-    let each = |pattern: &str, supply: &dyn Fn(&str) -> &Scene| {
+    let each = |pattern: &str, supply: for<'a> fn(&'a Scene, &str) -> &'a Scene| {
         for found in Regex::new(pattern).unwrap().captures_iter(example) {
-            supply(&found[1]);
+            supply(&scene, &found[1]);
         }
     };
-    each(r"env(?:: |\.)(\w+)", &|name| scene.env(name, "a value"));
-    each(r"\bfile: (\w[\w./-]*)", &|path| scene.file(path, "a value"));
-    each(r"include: ([\w.][\w./-]*)", &|path| scene.file(path, "steps: [reload]"));
-    each(r"storage_state: (\w[\w./-]*)", &|path| scene.file(path, r#"{"cookies": [], "origins": []}"#));
+    each(r"env(?:: |\.)(\w+)", |scene, name| scene.env(name, "a value"));
+    each(r"\bfile: (\w[\w./-]*)", |scene, path| scene.file(path, "a value"));
+    each(r"include: ([\w.][\w./-]*)", |scene, path| scene.file(path, "steps: [reload]"));
+    each(r"storage_state: (\w[\w./-]*)", |scene, path| scene.file(path, r#"{"cookies": [], "origins": []}"#));
     scene
 }
 

@@ -8,10 +8,11 @@ use jevhost_core::result::Exchange;
 use jevhost_core::text::{digest, tokens};
 use jevhost_core::{Answer, Excerpt, JudgeState, Question, Reason};
 use jevhost_judge::{JudgeError, consult};
-use jevhost_policy::{Answered, Asker, Asking};
+use jevhost_policy::{Answered, Asker, Asking, View};
 
 use super::{Counsel, Seen, state};
 use crate::failure::{Failure, Result};
+use crate::lock::LockedAsker;
 
 /// Below this many tokens, a page is no longer what makes a request too large.
 const SMALLEST_BUDGET: usize = 400;
@@ -21,6 +22,8 @@ pub(crate) struct Questioner<'a> {
     pub counsel: &'a Counsel,
     pub seen: &'a Seen,
     pub scope: Option<u32>,
+    /// The scope that the caller gave, before any narrowing.
+    pub given_scope: Option<u32>,
     /// The scope is the host's own narrowing, so the judge sees less than the caller asked about.
     pub narrowed: bool,
     /// Give up on a page that is over the budget, so that a region can be chosen. Otherwise it is cut to fit.
@@ -34,6 +37,12 @@ pub(crate) enum Unasked {
     Failed(Failure),
 }
 
+impl From<Failure> for Unasked {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
 impl From<Unasked> for Failure {
     fn from(unasked: Unasked) -> Self {
         match unasked {
@@ -44,8 +53,26 @@ impl From<Unasked> for Failure {
 }
 
 impl Counsel {
-    pub fn questioner<'a>(&'a self, seen: &'a Seen) -> Questioner<'a> {
-        Questioner { counsel: self, seen, scope: None, narrowed: false, may_narrow: false, with_purpose: false }
+    /// For the questions of guards, and of policies for dialogs and completion. A lock may have the answers.
+    pub fn questioner<'a>(&'a self, seen: &'a Seen) -> LockedAsker<'a, Questioner<'a>> {
+        LockedAsker {
+            keeper: &self.keeper,
+            view: View::new(Arc::clone(&seen.page), false),
+            judge: self.about(seen, None),
+        }
+    }
+
+    /// The way to the judge itself.
+    pub(super) fn about<'a>(&'a self, seen: &'a Seen, scope: Option<u32>) -> Questioner<'a> {
+        Questioner {
+            counsel: self,
+            seen,
+            scope,
+            given_scope: scope,
+            narrowed: false,
+            may_narrow: false,
+            with_purpose: false,
+        }
     }
 
     /// The same question about the same state is never asked twice.

@@ -10,6 +10,7 @@ use jevhost_policy::{self as policy, CallError, Pending, Stake, View, node_of_ke
 use super::ask::{Questioner, Unasked};
 use super::{Counsel, Seen};
 use crate::failure::{Failure, Result};
+use crate::lock::{LockedAsker, Source};
 
 const CANDIDATES_KEPT: usize = 8;
 const MOST_REGIONS: usize = 200;
@@ -157,7 +158,7 @@ impl Counsel {
     pub async fn decide(&self, seen: &Seen, inquiries: &[Inquiry]) -> Result<Vec<Decided>> {
         self.thinking(async {
             let scope = inquiries.iter().map(|inquiry| inquiry.scope).all_equal_value().ok().flatten();
-            let whole = || Questioner { scope, ..self.questioner(seen) };
+            let whole = || self.about(seen, scope);
             let mut current = inquiries.to_vec();
             let mut questioner = Questioner { may_narrow: true, ..whole() };
             for _ in 0..NARROWINGS {
@@ -187,10 +188,11 @@ impl Counsel {
             let (view, task) = self.frame(seen);
             let revised = self.stack.revise(&view, &task, vec![inquiry.pending(0, &view)]).await?.pop();
             let pending = revised.ok_or_else(|| Failure::new(Reason::PolicyError, "the policies dropped a draft"))?;
-            let questioner = Questioner { scope: inquiry.scope, ..self.questioner(seen) };
+            let questioner =
+                LockedAsker { keeper: &self.keeper, view: view.clone(), judge: self.about(seen, inquiry.scope) };
             let proposed = self.stack.propose(&view, &task, pending.clone(), &questioner).await?;
             self.stack.record_human(&proposed, actual).await;
-            Ok(self.noted(seen, &pending, proposed.decided))
+            Ok(self.noted(seen, &pending, (proposed.decided, Source::Policies)))
         })
         .await
     }
@@ -215,7 +217,8 @@ impl Counsel {
     ) -> Result<Vec<Decided>, Unasked> {
         let drafts = self.stack.revise(view, task, drafts).await.map_err(|error| Unasked::Failed(error.into()))?;
         let with_purpose = drafts.iter().all(|pending| pending.stake == Stake::Acting);
-        let verdicts = self.stack.decide(view, task, &drafts, &Questioner { with_purpose, ..questioner }).await;
+        let judge = Questioner { with_purpose, ..questioner };
+        let verdicts = self.keeper.decide(&self.stack, view, task, &drafts, judge.given_scope, &judge).await;
         let verdicts = verdicts.map_err(|error| match error {
             CallError::Policy(error) => Unasked::Failed(error.into()),
             CallError::Asker(unasked) => unasked,
@@ -248,13 +251,17 @@ impl Counsel {
         let subject = inquiries.iter().map(|inquiry| &inquiry.subject).unique().join("; ");
         let draft =
             Inquiry { scope, ..Inquiry::new("region", &subject, Offer::Nodes(pool)) }.pending(0, &view).staking(stake);
-        let decided =
-            self.settle(seen, (&view, &task), vec![draft], Questioner { scope, ..self.questioner(seen) }).await?;
+        let decided = self.settle(seen, (&view, &task), vec![draft], self.about(seen, scope)).await?;
         Ok(decided.first().and_then(Decided::node))
     }
 
-    fn noted(&self, seen: &Seen, pending: &Pending, verdict: policy::Decided) -> Decided {
-        let (by, judged, answer) = (verdict.by(), verdict.judged(), verdict.answer().cloned());
+    fn noted(&self, seen: &Seen, pending: &Pending, (verdict, source): (policy::Decided, Source)) -> Decided {
+        let by = match source {
+            Source::Policies => verdict.by(),
+            Source::Lock => "lock".to_owned(),
+            Source::EarlierRow => "judge".to_owned(),
+        };
+        let (judged, answer) = (verdict.judged() || source != Source::Policies, verdict.answer().cloned());
         let wit::Verdict { status, keys, probability, why, extras, .. } = verdict.verdict;
         let ruling = status.parse().unwrap_or(Ruling::Unsure);
         let decided =

@@ -22,6 +22,7 @@ use tokio::sync::mpsc;
 
 pub(crate) use self::decide::{Decided, Inquiry, Offer, Ruling};
 use crate::failure::{Failure, Result};
+use crate::lock::Keeper;
 use crate::{Host, RunOptions};
 
 /// One look at the page: as it is, and as judges and policies may see it.
@@ -94,6 +95,7 @@ pub(crate) struct Counsel {
     pub host: Host,
     pub stack: Stack,
     pub options: RunOptions,
+    pub keeper: Keeper,
     /// The flow's own origin.
     pub base: Option<SitePattern>,
     purpose: Option<String>,
@@ -109,6 +111,7 @@ impl Counsel {
         host: Host,
         stack: Stack,
         options: RunOptions,
+        keeper: Keeper,
         base: Option<SitePattern>,
         purpose: Option<&str>,
         redactor: Redactor,
@@ -118,6 +121,7 @@ impl Counsel {
             host,
             stack,
             options,
+            keeper,
             base,
             purpose,
             current,

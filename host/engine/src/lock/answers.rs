@@ -1,5 +1,7 @@
 //! The judge's answers to guards, and to policies for dialogs and completion. Those policies themselves always run.
 
+use std::collections::HashMap;
+
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -13,7 +15,7 @@ use super::evidence::Evidence;
 use super::file::is_default;
 use super::wording::Wording;
 use super::{Keeper, LockMode};
-use crate::failure::{Failure, Result};
+use crate::failure::Failure;
 
 /// One round of a policy's questions.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,21 +43,21 @@ struct Settled {
 /// Asks the judge only what neither the lock nor an earlier row has an answer to.
 pub(crate) struct LockedAsker<'a, A> {
     pub keeper: &'a Keeper,
-    pub view: &'a View,
-    pub judge: &'a A,
+    pub view: View,
+    pub judge: A,
 }
 
 #[async_trait]
-impl<A: Asker<Error = Failure>> Asker for LockedAsker<'_, A> {
-    type Error = Failure;
+impl<A: Asker<Error: From<Failure>>> Asker for LockedAsker<'_, A> {
+    type Error = A::Error;
 
-    async fn ask(&self, asking: Asking) -> Result<Answered> {
+    async fn ask(&self, asking: Asking) -> Result<Answered, A::Error> {
         let keeper = self.keeper;
         if keeper.is_idle() {
             return self.judge.ask(asking).await;
         }
         let wording = keeper.wording();
-        let evidence = Evidence::of(self.view, None, &wording);
+        let evidence = Evidence::of(&self.view, None, &wording);
         let prints = asking.questions.iter().map(|question| print(question, &wording)).collect_vec();
 
         let mut miss = "it is not in the lock".to_owned();
@@ -71,7 +73,7 @@ impl<A: Asker<Error = Failure>> Asker for LockedAsker<'_, A> {
         if keeper.mode() == LockMode::Replay {
             let subjects = asking.questions.iter().map(|question| quoted(&question.subject)).join(", ");
             let message = format!("policy {} asks {subjects}, and {miss}", asking.policy);
-            return Err(Failure::new(Reason::ReplayMiss, message));
+            return Err(Failure::new(Reason::ReplayMiss, message).into());
         }
         keeper.note_healed();
 
@@ -133,11 +135,12 @@ fn options(question: &Question, wording: &Wording) -> IndexMap<String, String> {
         Shape::YesNo => ["yes", "no"].map(str::to_owned).map(plain).into(),
         Shape::Score(levels) => (0..levels.len()).map(|level| plain(level.to_string())).collect(),
         Shape::Choice(offered) => {
-            let mut seen = std::collections::HashMap::new();
-            let mut words = |description: &str| match *seen.entry(description.to_owned()).and_modify(|n| *n += 1).or_insert(1) {
-                1 => wording.named(description).into_owned(),
-                twin => format!("{} ({twin})", wording.named(description)),
-            };
+            let mut seen = HashMap::new();
+            let mut words =
+                |description: &str| match *seen.entry(description.to_owned()).and_modify(|n| *n += 1).or_insert(1) {
+                    1 => wording.named(description).into_owned(),
+                    twin => format!("{} ({twin})", wording.named(description)),
+                };
             let pairs = offered.iter().map(|option| match option.node {
                 Some(_) => (option.key.clone(), words(&option.description)),
                 None => plain(option.key.clone()),

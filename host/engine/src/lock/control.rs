@@ -63,7 +63,8 @@ impl Control {
 impl fmt::Display for Control {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.role)?;
-        let parts = [("", &self.name), (" in row", &self.row), (" in column", &self.column), (" in frame", &self.frame)];
+        let parts =
+            [("", &self.name), (" in row", &self.row), (" in column", &self.column), (" in frame", &self.frame)];
         for (word, text) in parts.iter().filter(|(_, text)| !text.is_empty()) {
             write!(f, "{word} {}", quoted(text))?;
         }

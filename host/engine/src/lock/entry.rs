@@ -70,13 +70,14 @@ pub(super) struct Case<'a> {
     pub wording: &'a Wording,
     /// An entry with only the question filled in.
     pub blank: Entry,
+    /// The region that the caller asked about, however the host has narrowed it since.
+    pub scope: Option<u32>,
     evidence: OnceLock<Evidence>,
 }
 
 impl<'a> Case<'a> {
-    pub fn new(view: &'a View, pending: &'a Pending, opinions: &'a Wording, picks: &'a Wording, when: &str) -> Self {
+    pub fn new(view: &'a View, pending: &'a Pending, wording: &'a Wording, scope: Option<u32>, when: &str) -> Self {
         let draft = &pending.draft;
-        let wording = if pending.stake == Stake::Asserting { opinions } else { picks };
         let options = match &draft.shape {
             wit::Shape::Score(levels) => levels.join(", "),
             wit::Shape::Choice(pick) if pending.stake == Stake::Asserting => {
@@ -86,7 +87,7 @@ impl<'a> Case<'a> {
             _ => String::new(),
         };
         let options = (!options.is_empty()).then(|| format!("options {options}"));
-        let threshold = wit::extra(&draft.extras, "threshold").map(|threshold| format!("threshold {threshold}"));
+        let threshold = draft.edit.as_ref().and_then(|edit| Some(format!("threshold {}", edit.threshold?)));
         let given = options.iter().chain(&threshold).chain(&pending.edits);
         let blank = Entry {
             point: draft.point.clone(),
@@ -95,7 +96,7 @@ impl<'a> Case<'a> {
             given: given.map(|words| wording.named(words).into_owned()).collect(),
             ..Entry::default()
         };
-        Self { view, pending, wording, blank, evidence: OnceLock::new() }
+        Self { view, pending, wording, blank, scope, evidence: OnceLock::new() }
     }
 
     /// It is an opinion about the page, not a way to act on it.
@@ -109,7 +110,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn evidence(&self) -> &Evidence {
-        self.evidence.get_or_init(|| Evidence::of(self.view, self.pending.draft.scope, self.wording))
+        self.evidence.get_or_init(|| Evidence::of(self.view, self.scope, self.wording))
     }
 
     /// Each key on offer, with its node.
@@ -186,9 +187,14 @@ impl<'a> Case<'a> {
     pub fn recall(&self, entry: &Entry, why: &str) -> Result<Decided, String> {
         if entry.given != self.blank.given {
             let words = |given: &[String]| if given.is_empty() { "nothing".to_owned() } else { given.join("; ") };
-            return Err(format!("it was recorded given {}, and is now given {}", words(&entry.given), words(&self.blank.given)));
+            return Err(format!(
+                "it was recorded given {}, and is now given {}",
+                words(&entry.given),
+                words(&self.blank.given)
+            ));
         }
-        if let Some(difference) = entry.evidence.as_ref().and_then(|was| was.difference(self.evidence(), self.wording)) {
+        if let Some(difference) = entry.evidence.as_ref().and_then(|was| was.difference(self.evidence(), self.wording))
+        {
             return Err(format!("the page is not as it was recorded ({difference})"));
         }
         if entry.among.as_ref().is_some_and(|among| *among != self.among()) {
@@ -266,7 +272,8 @@ impl Choice {
 /// A key less the number of its node, which means nothing on another page.
 fn answer_of(key: &str, n: Option<u32>) -> Option<String> {
     let Some(own) = n.map(node_key) else { return Some(key.to_owned()) };
-    (key != own).then(|| key.rsplit_once(&own).map_or_else(|| key.to_owned(), |(head, tail)| format!("{head}{{}}{tail}")))
+    (key != own)
+        .then(|| key.rsplit_once(&own).map_or_else(|| key.to_owned(), |(head, tail)| format!("{head}{{}}{tail}")))
 }
 
 fn rounded(probability: f64) -> f64 {

@@ -29,7 +29,8 @@ impl Evidence {
         let lines: Vec<String> = match view.state() {
             Some(state) => state.lines().map(|line| format!("state {}", quoted(line))).collect(),
             None => {
-                let head = [format!("path {}", quoted(&path_of(page.url()))), format!("title {}", quoted(page.title()))];
+                let head =
+                    [format!("path {}", quoted(&path_of(page.url()))), format!("title {}", quoted(page.title()))];
                 let partial = (!page.is_whole()).then(|| "(a part of the page could not be read)".to_owned());
                 let indent = |node: &Node| "  ".repeat(page.ancestors(node.n).take(DEEPEST_INDENT).count());
                 let nodes = page.scope(scope).iter().map(|node| indent(node) + &line(node));
@@ -78,9 +79,9 @@ impl Evidence {
     pub fn allow_for(&mut self, first: &Self, second: &Self) {
         let (first, second) = (first.0.lines().collect_vec(), second.0.lines().collect_vec());
         let changes = capture_diff_slices(Algorithm::Myers, &first, &second);
-        let in_place = changes.iter().filter(|change| {
-            matches!(change, DiffOp::Replace { old_len, new_len, .. } if old_len == new_len)
-        });
+        let in_place = changes
+            .iter()
+            .filter(|change| matches!(change, DiffOp::Replace { old_len, new_len, .. } if old_len == new_len));
         let pairs = in_place.flat_map(|change| first[change.old_range()].iter().zip(&second[change.new_range()]));
         let loosened: HashMap<&str, String> = pairs.filter_map(|(was, now)| Some((*was, loosen(was, now)?))).collect();
         *self = Self::from_lines(self.0.lines().map(|line| loosened.get(line).map_or(line, String::as_str)));
@@ -113,7 +114,9 @@ fn loosen(was: &str, now: &str) -> Option<String> {
     let role = |line: &str| line.split(' ').next().map(str::to_owned);
     let pattern = match role(was) {
         _ if without_numbers(was) == without_numbers(now) => without_numbers(was),
-        Some(own) if role(now).as_ref() == Some(&own) && ["text", "img", "timer", "marquee"].contains(&own.as_str()) => {
+        Some(own)
+            if role(now).as_ref() == Some(&own) && ["text", "img", "timer", "marquee"].contains(&own.as_str()) =>
+        {
             format!("{own} *")
         }
         _ => return None,

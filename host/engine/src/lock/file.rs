@@ -11,7 +11,8 @@ use super::answers::Reply;
 use super::entry::Entry;
 
 const VERSION: u32 = 1;
-const HEADER: &str = "# What jevhost decided in a run that passed. Review changes here as you would changes to the flow.\n";
+const HEADER: &str =
+    "# What jevhost decided in a run that passed. Review changes here as you would changes to the flow.\n";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -75,9 +76,15 @@ impl LockFile {
         file.persist(path).map(drop).map_err(|error| error.error)
     }
 
-    /// Adds what another row of the same flow decided.
+    pub(super) fn of(steps: impl Iterator<Item = LockedStep>) -> Self {
+        let mut file = Self::default();
+        file.absorb(Self { version: VERSION, steps: steps.collect() });
+        file
+    }
+
+    /// Adds what another row decided, or the sign-in of another flow.
     pub fn absorb(&mut self, other: Self) {
-        for step in other.steps {
+        for step in other.steps.into_iter().filter(|step| !(step.decisions.is_empty() && step.answers.is_empty())) {
             match self.steps.iter_mut().find(|own| own.is(&step.step, step.repetition)) {
                 Some(own) => {
                     step.decisions.into_iter().for_each(|entry| add_new(&mut own.decisions, entry));

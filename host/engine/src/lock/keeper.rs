@@ -8,8 +8,9 @@ use itertools::Itertools;
 use jevhost_core::Reason;
 use jevhost_core::text::quoted;
 use jevhost_flow::Step;
-use jevhost_policy::{Answered, Asker, Asking, CallError, Decided, Pending, Stack, View, wit};
+use jevhost_policy::{Answered, Asker, Asking, CallError, Decided, Pending, Stack, Stake, View, wit};
 use parking_lot::Mutex;
+use serde_json::Value as Json;
 
 use super::answers::Reply;
 use super::entry::{Case, DECIDED, Entry};
@@ -19,8 +20,10 @@ use super::wording::{Wording, step_words};
 use super::{Lock, LockFile, LockMode, Memo};
 use crate::failure::{Failure, Result};
 
-/// The name in a lock of all that happens outside any step, such as opening the flow's `url`.
-const NO_STEP: &str = "url";
+/// Stands before the words of each step of `login`.
+const LOGIN: &str = "login: ";
+/// A step may set other fields, or scroll on, while one of these is still to be found.
+const PATIENT_POINTS: [&str; 2] = ["bind", "option"];
 
 /// Where a verdict came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,18 +45,15 @@ struct State {
     wording: Wording,
     /// It also names outputs. An opinion cannot: what is true of one value need not be of the next.
     pick_wording: Wording,
-    /// Stands before the words of each step.
-    heading: &'static str,
+    is_signing_in: bool,
     repetitions: HashMap<String, u32>,
     recording: Vec<LockedStep>,
-    /// The innermost last.
-    open: Vec<Open>,
+    open: Open,
 }
 
+/// The running step, which is the last of the recording.
 #[derive(Default)]
 struct Open {
-    /// Its place in the recording.
-    index: usize,
     history_before: Option<usize>,
     /// The decisions that have missed the lock and not met it since, each with its message.
     misses: Vec<(Entry, String)>,
@@ -61,16 +61,29 @@ struct Open {
 }
 
 impl Keeper {
-    pub fn new(lock: Arc<Lock>, memo: Option<Arc<Memo>>, ignore: &[String], run_id: &str, heading: &'static str) -> Self {
+    pub fn new(lock: Arc<Lock>, memo: Option<Arc<Memo>>, ignore: &[String], run_id: &str) -> Self {
         let mut wording = Wording::ignoring(ignore);
         wording.name("run.id", run_id);
-        let mut state = State { pick_wording: wording.clone(), wording, heading, ..State::default() };
-        state.begin(NO_STEP);
+        let state = State { pick_wording: wording.clone(), wording, ..State::default() };
         Self { lock, memo, state: Mutex::new(state) }
     }
 
-    pub fn name_output(&self, name: &str, value: &str) {
-        self.state.lock().pick_wording.name(name, value);
+    pub fn name_output(&self, name: &str, output: &Json) {
+        match output {
+            Json::String(text) => self.state.lock().pick_wording.name(name, text),
+            Json::Number(number) if number.is_u64() => self.state.lock().pick_wording.name(name, &number.to_string()),
+            Json::Object(parts) => {
+                parts.iter().for_each(|(key, part)| self.name_output(&format!("{name}.{key}"), part))
+            }
+            _ => {}
+        }
+    }
+
+    /// The steps of `login` are counted apart, and afresh each time, as a flow may or may not have to run them.
+    pub fn set_signing_in(&self, is_signing_in: bool) {
+        let mut state = self.state.lock();
+        state.is_signing_in = is_signing_in;
+        state.repetitions.retain(|step, _| !step.starts_with(LOGIN));
     }
 
     pub fn begin(&self, step: &Step) {
@@ -79,43 +92,50 @@ impl Keeper {
         }
     }
 
-    /// Fails if the step has a miss, after which it must neither act nor pass.
-    pub fn check(&self) -> Result<()> {
-        let state = self.state.lock();
-        let miss = state.open.last().and_then(|open| open.misses.first());
-        miss.map_or(Ok(()), |(_, message)| Err(Failure::new(Reason::ReplayMiss, message)))
+    /// Why the step may not pass.
+    pub fn miss(&self) -> Option<Failure> {
+        self.state.lock().open.misses.first().map(|(_, message)| Failure::new(Reason::ReplayMiss, message))
+    }
+
+    pub fn check_may_act(&self) -> Result<()> {
+        let waits =
+            self.state.lock().open.misses.iter().all(|(entry, _)| PATIENT_POINTS.contains(&entry.point.as_str()));
+        self.miss().filter(|_| !waits).map_or(Ok(()), Err)
     }
 
     /// Whether the step missed the lock, and was judged in place.
-    pub fn end(&self) -> bool {
-        self.state.lock().open.pop().is_some_and(|open| open.healed)
+    pub fn has_healed(&self) -> bool {
+        self.state.lock().open.healed
     }
 
     pub fn recording(&self) -> LockFile {
-        let mut file = LockFile::default();
-        file.steps = self.state.lock().recording.clone();
-        file.steps.retain(|step| !(step.decisions.is_empty() && step.answers.is_empty()));
-        file
+        LockFile::of(self.state.lock().recording.iter().cloned())
     }
 
-    /// Stands in for [`Stack::decide`].
-    pub async fn decide<A: Asker<Error = Failure>>(
+    pub fn login_recording(&self) -> LockFile {
+        LockFile::of(self.state.lock().recording.iter().filter(|step| step.step.starts_with(LOGIN)).cloned())
+    }
+
+    /// Stands in for [`Stack::decide`]. `scope` is the region that the caller asked about.
+    pub async fn decide<A: Asker>(
         &self,
         stack: &Stack,
         view: &View,
         task: &wit::Task,
         drafts: &[Pending],
+        scope: Option<u32>,
         judge: &A,
-    ) -> Result<Vec<(Decided, Source)>, CallError<Failure>> {
+    ) -> Result<Vec<(Decided, Source)>, CallError<A::Error>> {
         if self.is_idle() {
             let decided = stack.decide(view, task, drafts, judge).await?;
             return Ok(decided.into_iter().map(|decided| (decided, Source::Policies)).collect());
         }
         let (wording, pick_wording, when) = self.state.lock().setting(task);
-        let case = |pending| Case::new(view, pending, &wording, &pick_wording, &when);
-        let cases = drafts.iter().map(case).collect_vec();
+        let wording = |pending: &Pending| if pending.stake == Stake::Asserting { &wording } else { &pick_wording };
+        let cases = drafts.iter().map(|pending| Case::new(view, pending, wording(pending), scope, &when)).collect_vec();
         let known = cases.iter().map(|case| self.recall(case, task)).collect_vec();
-        let open = drafts.iter().zip(&known).filter(|(_, known)| known.is_err()).map(|(draft, _)| draft.clone()).collect_vec();
+        let open =
+            drafts.iter().zip(&known).filter(|(_, known)| known.is_err()).map(|(draft, _)| draft.clone()).collect_vec();
         let fresh = match self.mode() {
             _ if open.is_empty() => Vec::new(),
             LockMode::Replay => match stack.decide(view, task, &open, &NoJudge).await {
@@ -181,7 +201,12 @@ impl Keeper {
     }
 
     /// In a replay code decides again what it decided before, and must come to the same control.
-    fn accept_code(&self, case: &Case<'_>, decided: Option<Decided>, miss: String) -> Result<(Decided, Source), String> {
+    fn accept_code(
+        &self,
+        case: &Case<'_>,
+        decided: Option<Decided>,
+        miss: String,
+    ) -> Result<(Decided, Source), String> {
         let is_known = |step: &LockedStep| self.state.lock().current().is_some_and(|own| own.step == step.step);
         let decided = decided.filter(|_| self.lock.recorded.steps.iter().any(is_known)).ok_or(miss)?;
         let verdicts = self.entries(case).map(|entry| case.agrees(entry, &decided));
@@ -211,8 +236,7 @@ impl Keeper {
 
     fn note_miss(&self, case: &Case<'_>, miss: Option<&String>) {
         let is_beside_a_miss = self.entries(case).any(|entry| entry.settled_by.is_some());
-        let mut state = self.state.lock();
-        let Some(open) = state.open.last_mut() else { return };
+        let open = &mut self.state.lock().open;
         open.misses.retain(|(entry, _)| !entry.is_about(&case.blank));
         if let Some(miss) = miss {
             let message = format!("the lock has no answer for {}: {miss}", quoted(&case.blank.subject));
@@ -259,9 +283,7 @@ impl Keeper {
     }
 
     pub(super) fn note_healed(&self) {
-        if let (LockMode::Heal, Some(open)) = (self.mode(), self.state.lock().open.last_mut()) {
-            open.healed = true;
-        }
+        self.state.lock().open.healed |= self.mode() == LockMode::Heal;
     }
 
     pub(super) fn note_reply(&self, reply: Reply) {
@@ -273,19 +295,19 @@ impl Keeper {
 
 impl State {
     fn begin(&mut self, words: &str) {
-        let step = format!("{}{words}", self.heading);
+        let step = format!("{}{words}", if self.is_signing_in { LOGIN } else { "" });
         let repetition = *self.repetitions.entry(step.clone()).and_modify(|before| *before += 1).or_default();
-        self.open.push(Open { index: self.recording.len(), ..Open::default() });
+        self.open = Open::default();
         self.recording.push(LockedStep { step, repetition, ..LockedStep::default() });
     }
 
     fn current(&mut self) -> Option<&mut LockedStep> {
-        self.recording.get_mut(self.open.last()?.index)
+        self.recording.last_mut()
     }
 
     /// The wordings, and where in its goal a decision stands.
     fn setting(&mut self, task: &wit::Task) -> (Wording, Wording, String) {
-        let before = self.open.last_mut().map_or(0, |open| *open.history_before.get_or_insert(task.history.len()));
+        let before = *self.open.history_before.get_or_insert(task.history.len());
         let action = task.history.len().saturating_sub(before) + 1;
         let when = task.phase.as_ref().map(|phase| format!("{phase}, before action {action}")).unwrap_or_default();
         (self.wording.clone(), self.pick_wording.clone(), when)

@@ -72,9 +72,10 @@ fn insert<T>(map: &Mutex<HashMap<String, T>>, key: String, value: T) {
 fn key(case: &Case<'_>, task: &wit::Task, surroundings: &str) -> String {
     let Entry { point, subject, when, given, .. } = &case.blank;
     // A label is bound alike whichever other cells its row has filled.
-    let inputs = task.inputs.iter().filter(|_| point != "bind").map(|input| (&input.name, input.applied, &input.readback));
+    let inputs =
+        task.inputs.iter().filter(|_| point != "bind").map(|input| (&input.name, input.applied, &input.readback));
     let task = (&task.step, &task.instruction, task.until, inputs.collect_vec());
-    let scope = case.pending.draft.scope.map(|n| case.view.page().label(n));
+    let scope = case.scope.map(|n| case.view.page().label(n));
     digest(format!("{:?}{surroundings}", (point, subject, when, given, task, scope)))
 }
 

@@ -27,6 +27,7 @@ impl Wording {
 
     pub fn name(&mut self, name: &str, value: &str) {
         if value.chars().count() >= SHORTEST_NAMED {
+            self.names.retain(|(_, known)| *known != format!("${{{name}}}"));
             self.names.push((value.to_owned(), format!("${{{name}}}")));
         }
     }
@@ -53,7 +54,9 @@ pub(super) fn step_words(step: &Step) -> String {
     let (kind, json) = (step.kind.name(), step.to_json());
     let said = match (&step.kind, &json[kind]) {
         (StepKind::Form(_) | StepKind::Extract { .. }, Json::Object(fields)) => fields.keys().join(", "),
-        (StepKind::For { .. } | StepKind::Include { .. } | StepKind::Screenshot(_), _) => String::new(),
+        (StepKind::Goto { .. } | StepKind::For { .. } | StepKind::Include { .. } | StepKind::Screenshot(_), _) => {
+            String::new()
+        }
         (_, own) => sentences(own).join("; "),
     };
     let within = step.modifiers.within.as_ref().map(|region| format!(" (within {region})")).unwrap_or_default();

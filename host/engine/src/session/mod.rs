@@ -1,6 +1,7 @@
 //! One flow's browser context, its values and its steps so far.
 
 mod commits;
+mod locking;
 mod options;
 mod patience;
 mod perform;
@@ -26,6 +27,7 @@ pub(crate) use self::target::{Aim, Found, Operation, Sought, no_pick};
 use crate::controls::Written;
 use crate::counsel::{Counsel, Seen};
 use crate::failure::{Failure, Result};
+use crate::lock::Keeper;
 use crate::scope::{Scope, hide_text};
 use crate::{Host, policies};
 
@@ -60,12 +62,19 @@ pub struct Session {
     pub(crate) shown: Option<Seen>,
     pub(crate) began: Instant,
     pub(crate) steps: Vec<StepResult>,
+    /// The lines of the steps that missed their lock, and were judged in place.
+    pub(crate) healed: Vec<u32>,
     pub(crate) outputs: IndexMap<String, serde_json::Value>,
 }
 
 impl Session {
     /// Reads the flow's values and loads its policies. It starts no browser.
     pub async fn new(host: &Host, flow: Arc<Flow>, options: RunOptions) -> Result<Self> {
+        Self::keeping(host, flow, options, Keeper::default()).await
+    }
+
+    /// The same, with a lock or the answers of earlier rows.
+    pub(crate) async fn keeping(host: &Host, flow: Arc<Flow>, options: RunOptions, keeper: Keeper) -> Result<Self> {
         let mut redactor = Redactor::default();
         let scope = Scope::new(&flow, options.row.as_ref(), &host.0.run_id, &mut redactor)?;
         let first_goto = flow.all_steps().into_iter().find_map(|step| match &step.kind {
@@ -86,7 +95,8 @@ impl Session {
         let stack = policies::stack(host, &flow, origin.as_ref())
             .await
             .map_err(|error| Failure::new(Reason::PolicyError, error.title()))?;
-        let counsel = Arc::new(Counsel::new(host.clone(), stack, options, origin, flow.purpose.as_deref(), redactor));
+        let counsel =
+            Arc::new(Counsel::new(host.clone(), stack, options, keeper, origin, flow.purpose.as_deref(), redactor));
         let session = Self {
             flow,
             counsel,
@@ -104,6 +114,7 @@ impl Session {
             shown: None,
             began: Instant::now(),
             steps: Vec::new(),
+            healed: Vec::new(),
             outputs: IndexMap::new(),
         };
         session.hide_coming_inputs();

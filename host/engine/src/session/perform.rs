@@ -90,6 +90,7 @@ impl Session {
 
     async fn attempt(&mut self, seen: &Seen, found: Option<&Found>, deed: &Deed<'_>, action: Action) -> Result<Acted> {
         self.counsel.check_halt()?;
+        self.counsel.keeper.check_may_act()?;
         let context = self.context().await?.clone();
         let text = match &action {
             Action::Fill { text, .. } | Action::Type { text, .. } => Some(text.clone()),

@@ -26,6 +26,7 @@ impl Session {
     pub(crate) fn begin_step(&mut self, step: &Step) -> Result<()> {
         // What came between two steps belongs to the earlier one.
         self.note_commits();
+        self.counsel.keeper.begin(step);
         (self.touched, self.has_acted) = (None, false);
         let text = self.step_text(step);
         let mut current = Current::new(StepResult {
@@ -71,23 +72,26 @@ impl Session {
         };
         result.duration_ms = millis(began.elapsed());
         let is_claim = matches!(result.kind.as_str(), "expect" | "wait" | "assert" | "choose" | "rate" | "goal");
-        let outcome = match outcome {
+        let skips = !is_claim && outcome.as_ref().is_err_and(is_forgiven);
+        let outcome = match self.against_lock(outcome) {
             Ok(output) => {
+                self.look_again().await;
                 result.status = Status::Passed;
                 result.output = output.as_ref().map(|output| output.json.clone());
                 if let (Some(name), Some(output)) = (&self.modifiers.output, output) {
+                    self.counsel.keeper.name_output(name, &output.json);
                     self.outputs.insert(name.clone(), output.json);
                     self.scope.define(name, output.value);
                 }
                 Ok(())
             }
             Err(failure) => {
-                let skips = !is_claim && is_forgiven(&failure);
                 result.status = if skips { Status::Skipped } else { failure.status() };
                 (result.reason, result.message) = (Some(failure.reason), Some(failure.message.clone()));
                 if skips { Ok(()) } else { Err(failure) }
             }
         };
+        self.healed.extend(self.counsel.keeper.has_healed().then_some(result.line));
         let trace = match if result.status.is_ok() { self.counsel.options.tracing } else { Tracing::Whole } {
             Tracing::Nothing => None,
             Tracing::Exchanges => Some(Trace::default()),

@@ -25,8 +25,8 @@ pub fn read_result(path: &Path) -> Result<RunResult, Error> {
 
 /// The result that the whole suite would have had. Every shard must be there, once.
 pub fn merge_shards(files: &[PathBuf]) -> Result<RunResult, Error> {
-    let read = |file| read_result(file).map(|result| (result.shard.unwrap_or(WHOLE), file.as_path(), result));
-    let mut parts: Vec<_> = files.iter().map(read).try_collect()?;
+    let read = |file| read_result(file).map(|result| (result.shard.unwrap_or(WHOLE), file, result));
+    let mut parts: Vec<_> = files.iter().map(PathBuf::as_path).map(read).try_collect()?;
     parts.sort_by_key(|(shard, ..)| shard.index);
     check_shards(&parts.iter().map(|(shard, file, _)| (*shard, *file)).collect_vec())?;
 

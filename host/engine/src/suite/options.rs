@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use jevhost_core::result::Shard;
 use jevhost_flow::Error;
 
-use crate::LockMode;
+use crate::{LockMode, Tracing};
 
 const MOST_WORKERS: usize = 256;
 
@@ -26,8 +26,6 @@ pub struct SuiteOptions {
     pub retries: u32,
     /// Stop after this many bad flows, or bad rows in a row; 0 never stops. By default 0 for flows and 3 for rows.
     pub bail: Option<u32>,
-    /// The most requests that the whole run may send to the judge.
-    pub max_requests: Option<u64>,
     /// By default `heal` for a flow that has a lock, and else `off`.
     pub lock: Option<LockMode>,
     /// Write what `heal` has repaired.
@@ -41,6 +39,7 @@ pub struct SuiteOptions {
     /// Rows, counted from 1, to run whatever the journal says of them.
     pub redo: Vec<u32>,
     pub dry_run: bool,
+    pub tracing: Tracing,
 }
 
 impl SuiteOptions {

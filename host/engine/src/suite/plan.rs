@@ -7,19 +7,57 @@ use std::sync::Arc;
 use itertools::Itertools;
 use jevhost_core::Reason;
 use jevhost_core::result::{FlowResult, Shard};
-use jevhost_flow::{Data, Error, Flow, Loader};
+use jevhost_flow::{Data, Error, Flow, Loader, Row};
 use regex::RegexBuilder;
 
 use super::discover::flow_files;
-use super::{Job, Member, Standing, Suite, SuiteOptions, read_result};
+use super::{SuiteOptions, read_result};
 use crate::journal::{Identities, Journal, Opening, RowState};
 use crate::lock::Lock;
 
 /// What did not pass in an earlier run, by file and row number.
 type Unfinished = HashMap<(PathBuf, Option<u32>), FlowResult>;
 
-impl Suite {
-    /// Finds, reads and checks the flows, their locks and their data, and opens the journal. Nothing runs.
+pub(super) struct Plan {
+    pub options: SuiteOptions,
+    /// The selected flows of all shards.
+    pub members: Vec<Member>,
+    /// What this shard reports on, in order.
+    pub jobs: Vec<Job>,
+    pub data: Option<Data>,
+    pub journal: Option<Arc<Journal>>,
+}
+
+pub(super) struct Member {
+    pub flow: Arc<Flow>,
+    pub lock: Arc<Lock>,
+}
+
+/// A flow, or a flow with one row.
+pub(super) struct Job {
+    pub member: usize,
+    pub row: Option<usize>,
+    pub standing: Standing,
+}
+
+/// What earlier runs have left of a job.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    Due,
+    Done,
+    /// It was sent, and never proved.
+    InDoubt,
+}
+
+impl Plan {
+    pub fn member(&self, job: usize) -> &Member {
+        &self.members[self.jobs[job].member]
+    }
+
+    pub fn row(&self, job: usize) -> Option<&Row> {
+        self.data.as_ref()?.rows.get(self.jobs[job].row?)
+    }
+
     pub fn load(loader: &Loader<'_>, options: SuiteOptions) -> Result<Self, Vec<Error>> {
         let alone = |error| vec![error];
         options.check().map_err(alone)?;
@@ -37,15 +75,15 @@ impl Suite {
             return Err(vec![Error::new(title).in_file(&second.flow.file).hint("rename one of them")]);
         }
 
-        let mut suite = Self { members, jobs: Vec::new(), data: None, journal: None, options };
+        let mut plan = Self { members, jobs: Vec::new(), data: None, journal: None, options };
         match data {
-            Some(data) => suite.plan_rows(data, unfinished.as_ref()).map_err(alone)?,
+            Some(data) => plan.plan_rows(data, unfinished.as_ref()).map_err(alone)?,
             None => {
-                let own = (0..suite.members.len()).filter(|member| falls_to(suite.options.shard, *member));
-                suite.jobs = own.map(|member| Job { member, row: None, standing: Standing::Due }).collect();
+                let own = (0..plan.members.len()).filter(|member| falls_to(plan.options.shard, *member));
+                plan.jobs = own.map(|member| Job { member, row: None, standing: Standing::Due }).collect();
             }
         }
-        Ok(suite)
+        Ok(plan)
     }
 
     fn plan_rows(&mut self, data: Data, unfinished: Option<&Unfinished>) -> Result<(), Error> {
@@ -83,7 +121,11 @@ impl Suite {
     }
 }
 
-fn read(loader: &Loader<'_>, files: &[PathBuf], options: &SuiteOptions) -> Result<(Vec<Flow>, Option<Data>), Vec<Error>> {
+fn read(
+    loader: &Loader<'_>,
+    files: &[PathBuf],
+    options: &SuiteOptions,
+) -> Result<(Vec<Flow>, Option<Data>), Vec<Error>> {
     match (files, &options.data) {
         ([], _) => {
             let paths = options.paths.iter().map(|path| path.display()).join(", ");

@@ -74,12 +74,16 @@ impl Stack {
 
     /// A warning for each policy whose `sites` have never matched.
     pub fn unmatched_sites(&self) -> Vec<String> {
-        let unmatched = self.entries.iter().filter(|entry| !entry.has_matched());
+        self.site_warnings().into_iter().filter(|(_, matched)| !matched).map(|(warning, _)| warning).collect()
+    }
+
+    /// That warning for every policy with `sites`, and whether they have matched: a suite adds these up over its flows.
+    pub fn site_warnings(&self) -> Vec<(String, bool)> {
         let warn = |entry: &Entry| {
             let sites = entry.policy.spec.sites.as_ref()?.iter().join(", ");
             Some(format!("policy {} was never used: no page matched its sites [{sites}]", entry.policy.name()))
         };
-        unmatched.filter_map(warn).collect()
+        self.entries.iter().filter_map(|entry| Some((warn(entry)?, entry.has_matched()))).collect()
     }
 
     /// The policies in one mode that apply at any of these URLs, highest first, down to the first `standard`.

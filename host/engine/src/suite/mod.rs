@@ -1,0 +1,110 @@
+//! Many flows, or one flow with many rows, on one browser.
+
+mod commits;
+mod discover;
+mod login;
+mod merge;
+mod options;
+mod plan;
+mod run;
+mod worker;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use jevhost_core::result::{FlowResult, Row, RunResult, StepResult};
+use jevhost_flow::{Error, Flow, Loader};
+
+pub use self::merge::{merge_shards, read_result};
+pub use self::options::SuiteOptions;
+use self::plan::Plan;
+use self::run::Run;
+use crate::Host;
+
+const MOST_DEFAULT_WORKERS: usize = 8;
+
+/// Flows that have been found and read, and are ready to run.
+pub struct Suite(Arc<Plan>);
+
+/// What happens in a run. `job` is a place in the result's `flows`; the events of several workers interleave.
+#[derive(Debug, Clone, Copy)]
+pub enum Progress<'a> {
+    /// It comes again for each retry.
+    Started {
+        job: usize,
+        flow: &'a Flow,
+        row: Option<Row>,
+        attempt: u32,
+    },
+    Step {
+        job: usize,
+        step: &'a StepResult,
+    },
+    /// It comes once for every job, also for one that was never started.
+    Finished {
+        job: usize,
+        result: &'a FlowResult,
+    },
+}
+
+pub type ProgressListener = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
+
+/// Ends a run gently, as Ctrl-C does: nothing new starts, and only a flow that has committed is run to its end.
+#[derive(Debug, Clone, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    pub fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl Suite {
+    /// Finds and reads the flows, their locks and their data, and opens the journal. Every mistake is given.
+    pub fn load(loader: &Loader<'_>, options: SuiteOptions) -> Result<Self, Vec<Error>> {
+        Plan::load(loader, options).map(|plan| Self(Arc::new(plan)))
+    }
+
+    /// [Checks](Host::check) every flow. It starts no browser.
+    pub async fn check(&self, host: &Host) -> Result<(), Vec<Error>> {
+        let mut checked = Vec::new();
+        for flow in self.flows() {
+            checked.push(host.check(flow).await);
+        }
+        plan::all(checked).map(drop)
+    }
+
+    /// The selected flows, of every shard.
+    pub fn flows(&self) -> impl Iterator<Item = &Flow> {
+        self.0.members.iter().map(|member| member.flow.as_ref())
+    }
+
+    /// The number of flows or rows in this shard.
+    pub fn len(&self) -> usize {
+        self.0.jobs.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.jobs.is_empty()
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.0.data.is_some()
+    }
+
+    pub fn workers(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let default = if self.has_data() { 1 } else { (cores / 2).min(MOST_DEFAULT_WORKERS) };
+        self.0.options.workers.unwrap_or(default).min(self.len()).max(1)
+    }
+
+    /// It takes the suite, whose journal would otherwise be out of date.
+    pub async fn run(self, host: &Host, progress: ProgressListener, stop: &Stop) -> RunResult {
+        let workers = self.workers();
+        Run::new(self.0, host.clone(), progress, stop.clone(), workers).finish().await
+    }
+}
