@@ -4,6 +4,7 @@
 pub mod support;
 
 mod checks;
+mod cli;
 mod harness;
 mod questions;
 mod secrets;

@@ -1,1 +1,46 @@
-fn main() {}
+//! The command line. It reads flags, calls the engine and tells the result: it decides nothing itself.
+
+mod commands;
+mod fault;
+mod flags;
+mod report;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use tracing_subscriber::EnvFilter;
+
+use crate::commands::Command;
+
+const EXIT_CODES: &str = "Exit codes: 0 passed, 1 failed, 2 bad input, 3 inconclusive, 4 stopped, 5 error.";
+
+#[derive(Debug, Parser)]
+#[command(name = "jevhost", bin_name = "jevhost", version, about, after_help = EXIT_CODES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Output")]
+    json: bool,
+    /// Show the policies' logs and the host's own; twice for more
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "Output")]
+    verbose: u8,
+}
+
+fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|word| word == jevhost_policy::COMPILE_COMMAND) {
+        return jevhost_policy::compile_main();
+    }
+    let cli = Cli::parse();
+    if cli.verbose > 0 {
+        // Only our own crates: the libraries below them log what they send, unredacted.
+        let filter = EnvFilter::new(if cli.verbose == 1 { "jevhost=debug" } else { "jevhost=trace" });
+        let colour = console::colors_enabled_stderr();
+        tracing_subscriber::fmt().with_env_filter(filter).with_ansi(colour).with_writer(std::io::stderr).init();
+    }
+    match cli.command.run(cli.json) {
+        Ok(status) => ExitCode::from(status.exit_code()),
+        Err(fault) => fault.tell(cli.json),
+    }
+}

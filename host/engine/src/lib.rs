@@ -3,6 +3,7 @@
 //! A [`Host`] is shared by a whole run. It opens a [`Session`] for each flow, which runs steps in a browser context of
 //! its own. Whatever a session must decide goes to its counsel, which holds the flow's policies and the way to the judge.
 
+mod commands;
 mod controls;
 mod counsel;
 mod failure;
@@ -18,10 +19,11 @@ mod settings;
 mod steps;
 mod suite;
 
+pub use commands::Finding;
 pub use failure::Failure;
 pub use host::Host;
 pub use judges::JudgeChoice;
 pub use lock::LockMode;
 pub use session::{CommitGate, RunOptions, Session, StepListener, Tracing};
-pub use settings::{Approval, Approver, Settings};
+pub use settings::{Approval, Approver, Onlooker, Settings};
 pub use suite::{Progress, ProgressListener, Stop, Suite, SuiteOptions, merge_shards, read_result};

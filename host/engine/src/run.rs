@@ -75,6 +75,12 @@ impl Session {
         if outcome.is_ok() {
             outcome = self.save_state().await;
         }
+        if let Some(onlooker) = &self.counsel.host.settings().onlooker
+            && self.open_context().is_some()
+            && outcome.as_ref().is_err_and(|failure| !failure.status().is_ok() && failure.reason != Reason::Interrupted)
+        {
+            onlooker.look().await;
+        }
         self.counsel.take_halt();
         if self.open_context().is_some() && !flow.teardown.is_empty() {
             let swept = self.run_teardown(&flow.teardown).await.and(self.end_of_steps());

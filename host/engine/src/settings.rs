@@ -24,6 +24,8 @@ pub struct Settings {
     pub pairs: Option<PathBuf>,
     /// With nobody to ask, a step that needs approval is stopped.
     pub approver: Option<Arc<dyn Approver>>,
+    /// Is shown each flow that does not pass, before its teardown.
+    pub onlooker: Option<Arc<dyn Onlooker>>,
     /// Where a download with no `to` is kept. The folder is made when the first one comes.
     pub downloads: PathBuf,
     /// The most requests that the judge may get.
@@ -42,6 +44,7 @@ impl Settings {
             trusted: None,
             pairs: None,
             approver: None,
+            onlooker: None,
             downloads: PathBuf::from("jevhost-results/downloads"),
             max_requests: None,
         }
@@ -93,6 +96,13 @@ pub struct Approval {
 #[async_trait]
 pub trait Approver: Send + Sync {
     async fn approve(&self, approval: &Approval) -> bool;
+}
+
+/// A person who wants to see a page as a flow left it.
+#[async_trait]
+pub trait Onlooker: Send + Sync {
+    /// The flow goes on when this returns.
+    async fn look(&self);
 }
 
 fn judge_limits(set: &JudgeLimits) -> jevhost_judge::Limits {

@@ -5,7 +5,7 @@ use url::Url;
 
 use crate::read::{Columns, Meaning, Reader};
 use crate::yaml::Node;
-use crate::{Config, Data, Error, Flow, PolicyEntry, Step, Wanted};
+use crate::{Config, Data, Error, Flow, PolicyEntry, Step, Template, Wanted};
 
 /// Reads flows under a configuration and the flags of a run.
 #[derive(Debug, Clone)]
@@ -46,6 +46,20 @@ impl<'a> Loader<'a> {
     /// A flow with no steps, for a page that a command, a program or an agent drives.
     pub fn blank(&self) -> Result<Flow, Error> {
         Reader::new(self, Columns::None).blank()
+    }
+
+    /// The same, at the URL or HTML file that a user has named, and nowhere if there is none.
+    pub fn blank_at(&self, url: Option<&str>) -> Result<Flow, Error> {
+        let mut reader = Reader::new(self, Columns::None);
+        let flow = reader.blank()?;
+        let read = |url: &str| {
+            let node = Node::from_json(&Template::literal(url).to_string().into(), Path::new(""))?;
+            reader.start_url(&node, &flow)
+        };
+        let url = url.map(read).transpose()?;
+        // A URL that is named in full is meant as it is.
+        let is_full = url.as_ref().and_then(Template::as_literal).is_some_and(|url| Url::parse(url).is_ok());
+        Ok(Flow { url, base_url: flow.base_url.filter(|_| !is_full), ..flow })
     }
 
     /// Reads a list of steps from an agent, which may read the configuration's secrets and values, and its own `outputs`.

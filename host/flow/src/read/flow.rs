@@ -111,7 +111,7 @@ impl Reader<'_> {
         }
     }
 
-    fn start_url(&mut self, node: &Node, flow: &Flow) -> Result<Template, Error> {
+    pub fn start_url(&mut self, node: &Node, flow: &Flow) -> Result<Template, Error> {
         let url = self.url(node)?;
         match url.as_literal().map(|text| (text, flow.rebase(text))) {
             Some((text, Err(_))) if node.place().resolve(text).is_file() => {
@@ -120,9 +120,9 @@ impl Reader<'_> {
                     .and_then(|path| Url::from_file_path(path).ok());
                 page.map(Template::literal).ok_or_else(|| node.expected("a URL"))
             }
-            Some((_, Err(_))) => Err(node.expected("a full URL").hint(
-                "write it as in https://example.com/; a path needs --base-url, or must name a file beside the flow",
-            )),
+            Some((_, Err(_))) => Err(node
+                .expected("a full URL")
+                .hint("write it as in https://example.com/; a path needs --base-url, or must name a file")),
             _ => Ok(url),
         }
     }

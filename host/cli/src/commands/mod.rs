@@ -1,0 +1,79 @@
+//! A file for each command.
+
+mod ask;
+mod completions;
+mod doctor;
+mod explain;
+mod init;
+mod login;
+mod reference;
+mod report;
+mod run;
+mod schema;
+mod snapshot;
+mod validate;
+
+use crate::fault::{Fault, Outcome};
+
+const MOST_THREADS: usize = 8;
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    /// Run flows
+    Run(Box<run::Args>),
+    /// Check flows, the configuration and policies, with no browser and no judge
+    Validate(validate::Args),
+    /// Print a page as a judge would see it
+    Snapshot(snapshot::Args),
+    /// Ask one question about a page or a text, and print `success` or `fail`
+    Ask(ask::Args),
+    /// Tell from a run's folder why it went as it did
+    Explain(explain::Args),
+    /// Write an example flow and a configuration
+    Init(init::Args),
+    /// Open a window in which you sign in, and save its cookies and storage
+    Login(login::Args),
+    /// Work with the results of earlier runs
+    #[command(subcommand)]
+    Report(report::Command),
+    /// Print a JSON Schema, for editors
+    Schema(schema::Args),
+    /// Print shell completions
+    Completions(completions::Args),
+    /// Check that the browser, the judge and the sandbox work here
+    Doctor(doctor::Args),
+    /// Print this reference as Markdown
+    #[command(hide = true)]
+    Reference,
+}
+
+impl Command {
+    pub fn run(&self, json: bool) -> Outcome {
+        match self {
+            Self::Run(args) => block_on(run::run(args, json)),
+            Self::Validate(args) => block_on(validate::run(args, json)),
+            Self::Snapshot(args) => block_on(snapshot::run(args, json)),
+            Self::Ask(args) => block_on(ask::run(args, json)),
+            Self::Explain(args) => explain::run(args, json),
+            Self::Init(args) => init::run(args),
+            Self::Login(args) => block_on(login::run(args)),
+            Self::Report(command) => report::run(command, json),
+            Self::Schema(args) => schema::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::Doctor(args) => block_on(doctor::run(args, json)),
+            Self::Reference => reference::run(),
+        }
+    }
+}
+
+/// Only the commands that wait for something start a runtime.
+fn block_on(command: impl Future<Output = Outcome>) -> Outcome {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, MOST_THREADS);
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    let runtime =
+        builder.worker_threads(threads).thread_stack_size(STACK_BYTES).enable_all().build().map_err(Fault::broken)?;
+    let outcome = runtime.block_on(Box::pin(command));
+    runtime.shutdown_background();
+    outcome
+}

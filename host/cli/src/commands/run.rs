@@ -1,0 +1,174 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jevhost_core::result::Shard;
+use jevhost_core::text::printable;
+use jevhost_engine::{Host, Settings, Stop, Suite, SuiteOptions, Tracing};
+use jevhost_flow::{Config, Error};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::fault::{Fault, Outcome};
+use crate::flags::{self, BrowserFlags, ConfigFlag, FlowFlags, JudgeFlags, ReportFlags, Selection};
+use crate::report::Outlet;
+use crate::terminal::{Person, Watcher, can_prompt, lines, note};
+
+/// As a shell reports a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    config: ConfigFlag,
+    #[command(flatten)]
+    selection: Selection,
+    /// Take only share I of N, counted from 1
+    #[arg(long, value_name = "I/N", value_parser = shard)]
+    shard: Option<Shard>,
+    /// Take only what did not pass in this JSON result
+    #[arg(long, value_name = "RESULT")]
+    rerun: Option<PathBuf>,
+    #[command(flatten)]
+    pace: Pace,
+    #[command(flatten)]
+    bulk: Bulk,
+    #[command(flatten)]
+    flows: FlowFlags,
+    /// Append each decision that has a shadow, or an `actual`, to this file
+    #[arg(long, value_name = "FILE")]
+    pairs: Option<PathBuf>,
+    #[command(flatten)]
+    judge: JudgeFlags,
+    /// Stop once the judge has had this many requests
+    #[arg(long, value_name = "N")]
+    max_requests: Option<u64>,
+    #[command(flatten)]
+    browser: BrowserFlags,
+    /// Show the window, and keep it as it is when a flow does not pass, until you press Enter
+    #[arg(long)]
+    pause_on_failure: bool,
+    #[command(flatten)]
+    reports: ReportFlags,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Running")]
+struct Pace {
+    /// How many flows or rows run side by side [default: one for each two cores; one for rows]
+    #[arg(long, value_name = "N", env = "JEVHOST_WORKERS")]
+    workers: Option<usize>,
+    /// Try a flow that did not pass this many more times, unless it has saved something
+    #[arg(long, value_name = "N")]
+    retries: Option<u32>,
+    /// Stop after N bad flows, or N bad rows in a row; 0 never stops [default: 0 for flows, 3 for rows]
+    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "1")]
+    bail: Option<u32>,
+    /// Write to the lock what `heal` has repaired
+    #[arg(long)]
+    update: bool,
+    /// Fill everything, then print the first commit's request in place of sending it
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Journal")]
+struct Bulk {
+    /// Note each row of the data here before it is saved, so that no row is ever saved twice
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    /// The column by which the journal knows a row [default: its whole content]
+    #[arg(long, value_name = "COLUMN")]
+    key: Option<String>,
+    /// Run these rows, counted from 1, whatever the journal says of them
+    #[arg(long, value_name = "ROW", value_delimiter = ',')]
+    redo: Vec<u32>,
+}
+
+pub async fn run(args: &Args, json: bool) -> Outcome {
+    let config = args.config()?;
+    let outlet = flags::outlet(&config, json);
+    let (options, settings) = (args.options(&config, &outlet)?, args.settings(&config, &outlet)?);
+    let used = [&options.data, &options.journal, &config.file, &config.pairs].into_iter().flatten().cloned();
+    let mut used: Vec<PathBuf> = used.collect();
+    let suite = Suite::load(&args.flows.loader(&config)?, options)?;
+    used.extend(suite.flows().map(|flow| flow.file.clone()));
+    outlet.spare(&used)?;
+    let host = Host::new(settings)?;
+    suite.check(&host).await?;
+
+    let stop = stop_on_signal()?;
+    note(format_args!("judge: {}\n", printable(&lines::judge(&host.judge_info()))));
+    let watcher = Arc::new(Watcher::new(&suite));
+    let listener = Arc::clone(&watcher);
+    let result = suite.run(&host, Arc::new(move |progress| listener.see(progress)), &stop).await;
+    watcher.finish();
+    let outcome = outlet.deliver(result);
+    host.close().await;
+    outcome
+}
+
+impl Args {
+    fn config(&self) -> Result<Config, Error> {
+        let mut config = self.config.load()?;
+        self.judge.lay_over(&mut config);
+        self.browser.lay_over(&mut config);
+        self.reports.lay_over(&mut config);
+        config.headed |= self.pause_on_failure;
+        config.pairs = self.pairs.clone().or(config.pairs);
+        config.max_requests = self.max_requests.or(config.max_requests);
+        Ok(config)
+    }
+
+    fn options(&self, config: &Config, outlet: &Outlet) -> Result<SuiteOptions, Error> {
+        let selected = self.selection.options(config)?;
+        Ok(SuiteOptions {
+            // A trace of each step of each row would grow with the data.
+            tracing: if selected.data.is_some() { Tracing::Nothing } else { outlet.tracing() },
+            shard: self.shard,
+            rerun: self.rerun.clone(),
+            workers: self.pace.workers.or(self.pause_on_failure.then_some(1)).or(config.workers),
+            retries: self.pace.retries.or(config.retries).unwrap_or_default(),
+            bail: self.pace.bail.or(config.bail),
+            update: self.pace.update,
+            dry_run: self.pace.dry_run,
+            journal: self.bulk.journal.clone(),
+            key: self.bulk.key.clone(),
+            redo: self.bulk.redo.clone(),
+            ..selected
+        })
+    }
+
+    fn settings(&self, config: &Config, outlet: &Outlet) -> Result<Settings, Error> {
+        let mut settings = flags::settings(config)?;
+        settings.downloads = outlet.folder.path().join("downloads");
+        if self.pause_on_failure {
+            if !can_prompt() {
+                return Err(Error::new("--pause-on-failure needs a terminal, at which you say when to go on"));
+            }
+            settings.onlooker = Some(Arc::new(Person));
+        }
+        Ok(settings)
+    }
+}
+
+fn shard(text: &str) -> Result<Shard, &'static str> {
+    let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    numbers.map(|(index, count)| Shard { index, count }).ok_or("write it as in 1/4")
+}
+
+/// The first signal lets what is being saved be proved. The second ends the program at once.
+fn stop_on_signal() -> Result<Stop, Fault> {
+    let listen = |kind| signal(kind).map_err(Fault::broken);
+    let (mut interrupts, mut terminations) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?);
+    let stop = Stop::default();
+    let requester = stop.clone();
+    tokio::spawn(async move {
+        let mut next = async || tokio::select! { _ = interrupts.recv() => {}, _ = terminations.recv() => {} };
+        next().await;
+        requester.request();
+        note("stopping once what is being saved is proved; press Ctrl-C again to stop at once");
+        next().await;
+        std::process::exit(INTERRUPTED);
+    });
+    Ok(stop)
+}

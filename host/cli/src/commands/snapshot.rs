@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use jevhost_core::Status;
+use jevhost_core::result::SCHEMA;
+use jevhost_core::text::printable;
+use jevhost_engine::Host;
+use serde_json::json;
+
+use crate::fault::Outcome;
+use crate::flags::{self, BrowserFlags, ConfigFlag, FlowFlags, JudgeFlags};
+use crate::terminal::{print, print_json};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The page, or an HTML file. After a flow it may be relative, or left out for the page on which the flow ends
+    #[arg(required_unless_present = "after")]
+    url: Option<String>,
+    /// Run this flow first, such as one that signs in
+    #[arg(long, value_name = "FLOW")]
+    after: Option<PathBuf>,
+    #[command(flatten)]
+    config: ConfigFlag,
+    #[command(flatten)]
+    flows: FlowFlags,
+    #[command(flatten)]
+    judge: JudgeFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
+}
+
+pub async fn run(args: &Args, json: bool) -> Outcome {
+    let mut config = args.config.load()?;
+    args.judge.lay_over(&mut config);
+    args.browser.lay_over(&mut config);
+    let loader = args.flows.loader(&config)?;
+    let (flow, then) = match &args.after {
+        Some(file) => (loader.load(file)?, args.url.as_deref()),
+        None => (loader.blank_at(args.url.as_deref())?, None),
+    };
+    let host = Host::new(flags::settings(&config)?)?;
+    host.check(&flow).await?;
+    let snapshot = host.snapshot(flow, then).await;
+    host.close().await;
+    if json {
+        print_json(&json!({"schema": SCHEMA, "status": Status::Passed, "snapshot": snapshot?}))?;
+    } else {
+        print(snapshot?.lines().map(printable).join("\n"))?;
+    }
+    Ok(Status::Passed)
+}

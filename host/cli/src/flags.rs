@@ -1,0 +1,189 @@
+//! The flags that several commands share. Each group lays itself over the configuration.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jevhost_engine::{Settings, SuiteOptions};
+use jevhost_flow::{Config, Error, Loader, PolicyEntry, Report, parse_origin};
+use jevhost_policy::Compiler;
+use url::Url;
+
+use crate::report::{Outlet, RunFolder};
+use crate::terminal::{Person, can_prompt};
+
+pub const DEFAULT_OUTPUT: &str = "jevhost-results";
+
+/// The settings of a host that this binary runs, with a person to ask if there is one.
+pub fn settings(config: &Config) -> Result<Settings, Error> {
+    let mut settings = Settings::from_config(config, None)?;
+    settings.compiler = std::env::current_exe().map_or(Compiler::BuiltinsOnly, Compiler::Child);
+    if can_prompt() {
+        settings.approver = Some(Arc::new(Person));
+    }
+    Ok(settings)
+}
+
+/// A variable that is set to nothing counts as not set, as in CI.
+fn lay<T: Clone + AsRef<std::ffi::OsStr>>(flag: &Option<T>, setting: &mut Option<T>) {
+    if let Some(given) = flag.as_ref().filter(|given| !given.as_ref().is_empty()) {
+        *setting = Some(given.clone());
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct ConfigFlag {
+    /// The configuration [default: jevhost.yaml, here or above]
+    #[arg(long, value_name = "FILE", env = "JEVHOST_CONFIG")]
+    config: Option<PathBuf>,
+}
+
+impl ConfigFlag {
+    pub fn load(&self) -> Result<Config, Error> {
+        self.config.as_deref().map_or_else(|| Config::find(Path::new(".")), Config::load)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Judge")]
+pub struct JudgeFlags {
+    /// auto, jev, local, none, answers:FILE or a server's URL. The default, auto, is Jev if TYPESAFE_API_KEY is set, and else local
+    #[arg(long, env = "JEVHOST_JUDGE", hide_env_values = true)]
+    judge: Option<String>,
+    /// The judge's model
+    #[arg(long, env = "JEVHOST_MODEL")]
+    model: Option<String>,
+}
+
+impl JudgeFlags {
+    pub fn lay_over(&self, config: &mut Config) {
+        lay(&self.judge, &mut config.judge);
+        lay(&self.model, &mut config.model);
+    }
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Browser")]
+pub struct BrowserFlags {
+    /// The Chromium to start [default: the one on PATH]
+    #[arg(long, value_name = "PATH", env = "JEVHOST_BROWSER")]
+    browser: Option<PathBuf>,
+    /// Attach to a running browser
+    #[arg(long, value_name = "URL", env = "JEVHOST_CDP", hide_env_values = true)]
+    cdp: Option<String>,
+    /// Show the window
+    #[arg(long)]
+    headed: bool,
+}
+
+impl BrowserFlags {
+    pub fn lay_over(&self, config: &mut Config) {
+        if self.browser.is_some() {
+            config.cdp = None;
+        }
+        lay(&self.browser, &mut config.browser);
+        lay(&self.cdp, &mut config.cdp);
+        config.headed |= self.headed;
+    }
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Values and policies")]
+pub struct FlowFlags {
+    /// Give a value. It beats a data row and the flow's own
+    #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
+    set: Vec<(String, String)>,
+    /// Another origin for each flow's url
+    #[arg(long, value_name = "URL", env = "JEVHOST_BASE_URL", value_parser = parse_origin)]
+    base_url: Option<Url>,
+    /// Add a policy on top, with these grants or `all`
+    #[arg(long, value_name = "FILE[=GRANT,...]")]
+    policy: Vec<String>,
+    /// Add a policy in shadow: its replies are recorded, and change nothing
+    #[arg(long, value_name = "FILE[=GRANT,...]")]
+    shadow: Vec<String>,
+}
+
+impl FlowFlags {
+    pub fn loader<'a>(&self, config: &'a Config) -> Result<Loader<'a>, Error> {
+        let shadows = self.shadow.iter().map(|flag| PolicyEntry::from_flag(flag, true));
+        let policies = shadows.chain(self.policy.iter().map(|flag| PolicyEntry::from_flag(flag, false)));
+        let mut loader = Loader::new(config);
+        loader.policies = policies.collect::<Result<_, _>>()?;
+        loader.set.extend(self.set.iter().cloned());
+        loader.base_url = self.base_url.clone().or(loader.base_url);
+        Ok(loader)
+    }
+}
+
+pub fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("it needs a name, then `=`")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Selection")]
+pub struct Selection {
+    /// Flows, and folders of them [default: flows, or else the working folder]
+    #[arg(value_name = "PATH", help_heading = None)]
+    paths: Vec<PathBuf>,
+    /// Take only flows with one of these tags
+    #[arg(long = "tag", value_name = "TAG", value_delimiter = ',')]
+    tags: Vec<String>,
+    /// Take only flows whose name holds this text or regular expression
+    #[arg(long, value_name = "PATTERN")]
+    grep: Option<String>,
+    /// Take the flow once for each row of this CSV or JSON Lines file
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
+    /// The code page of the data, such as windows-1252 [default: UTF-8]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+    /// How locks are used [default: heal where a flow has one, and else off]
+    #[arg(long, value_name = "MODE", env = "JEVHOST_LOCK", value_parser = ["record", "replay", "heal", "off"])]
+    lock: Option<String>,
+}
+
+impl Selection {
+    pub fn options(&self, config: &Config) -> Result<SuiteOptions, Error> {
+        let usual = || vec![PathBuf::from(if Path::new("flows").is_dir() { "flows" } else { "." })];
+        let lock = self.lock.as_ref().or(config.lock.as_ref()).map(|mode| mode.parse().map_err(Error::new));
+        Ok(SuiteOptions {
+            paths: if self.paths.is_empty() { usual() } else { self.paths.clone() },
+            output: Some(output(config)),
+            tags: self.tags.clone(),
+            grep: self.grep.clone(),
+            data: self.data.clone(),
+            encoding: self.encoding.clone(),
+            lock: lock.transpose()?,
+            ..SuiteOptions::default()
+        })
+    }
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct ReportFlags {
+    /// Write a report: html, junit, json, markdown or csv. With no path, it goes to the run's folder
+    #[arg(long = "report", value_name = "KIND[:PATH]")]
+    reports: Vec<Report>,
+    /// The folder under which each run keeps its files [default: jevhost-results]
+    #[arg(long, value_name = "DIR", env = "JEVHOST_OUTPUT")]
+    output: Option<PathBuf>,
+}
+
+impl ReportFlags {
+    pub fn lay_over(&self, config: &mut Config) {
+        lay(&self.output, &mut config.output);
+        if !self.reports.is_empty() {
+            config.reports.clone_from(&self.reports);
+        }
+    }
+}
+
+pub fn output(config: &Config) -> PathBuf {
+    config.output.clone().unwrap_or_else(|| DEFAULT_OUTPUT.into())
+}
+
+pub fn outlet(config: &Config, json: bool) -> Outlet {
+    Outlet { reports: config.reports.clone(), folder: RunFolder::under(&output(config)), json }
+}

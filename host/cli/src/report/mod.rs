@@ -1,0 +1,148 @@
+//! Every report is made from the one result value.
+
+pub mod annotation;
+mod csv;
+mod folder;
+mod html;
+mod junit;
+mod markdown;
+mod words;
+
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+pub use folder::RunFolder;
+use jevhost_core::Status;
+use jevhost_core::result::{FlowResult, RunResult};
+use jevhost_engine::Tracing;
+use jevhost_flow::{Error, Report, ReportKind};
+pub use words::{answer, culprit, facts, ruling, verdict};
+
+use crate::fault::{Fault, Outcome};
+use crate::terminal::lines::Stream;
+use crate::terminal::{self, note};
+
+/// How many flows that did not pass are named again above the summary.
+const RECAP: usize = 20;
+
+/// Where a result goes.
+pub struct Outlet {
+    pub reports: Vec<Report>,
+    pub folder: RunFolder,
+    pub json: bool,
+}
+
+impl Outlet {
+    /// What its reports need to know of the steps that pass.
+    pub fn tracing(&self) -> Tracing {
+        let wants = |kind| self.reports.iter().any(|report| report.kind == kind);
+        match (wants(ReportKind::Html), wants(ReportKind::Markdown)) {
+            (true, _) => Tracing::Whole,
+            (false, true) => Tracing::Exchanges,
+            (false, false) => Tracing::Nothing,
+        }
+    }
+
+    /// Refuses a report that would replace a file that the run reads, or another report.
+    pub fn spare(&self, inputs: &[PathBuf]) -> Result<(), Error> {
+        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let mut taken: Vec<PathBuf> = inputs.iter().filter_map(|input| real(input)).collect();
+        for path in self.reports.iter().filter_map(|report| report.path.as_deref()) {
+            if real(path).is_some_and(|path| taken.contains(&path)) {
+                let error = Error::new("a report would replace this file, which the run also uses").in_file(path);
+                return Err(error.hint("give the report a path of its own"));
+            }
+            taken.extend(real(path));
+        }
+        Ok(())
+    }
+
+    /// Says where each report went. One that cannot be written makes the result an error.
+    pub fn write_reports(&self, result: &mut RunResult) -> Vec<String> {
+        let mut written = Vec::new();
+        for report in &self.reports {
+            let path = report.path.clone().unwrap_or_else(|| self.folder.path().join(file_name(report.kind)));
+            match render(report.kind, result).and_then(|bytes| replace(&path, &bytes)) {
+                Ok(()) => written.push(format!("{} report: {}", report.kind, path.display())),
+                Err(error) => {
+                    let message = format!("the report {} cannot be written: {error}", path.display());
+                    terminal::error(&Error::new(&message));
+                    result.status = Status::Error;
+                    result.warnings.push(message);
+                }
+            }
+        }
+        written
+    }
+
+    /// Writes the reports and the traces, and prints the result.
+    pub fn deliver(&self, mut result: RunResult) -> Outcome {
+        result.warnings.iter().for_each(terminal::warn);
+        let mut written = self.write_reports(&mut result);
+        if !result.status.is_ok() || self.folder.path().exists() {
+            match self.folder.keep(&result) {
+                Ok(()) if result.status.is_ok() => {}
+                Ok(()) => written.push(format!("to see why: jevhost explain {}", self.folder.path().display())),
+                Err(error) => {
+                    terminal::warn(format_args!("{} cannot be written: {error}", self.folder.path().display()))
+                }
+            }
+        }
+        result.flows.iter().for_each(annotation::show_flow);
+        self.print(&result)?;
+        written.iter().for_each(note);
+        Ok(result.status)
+    }
+
+    fn print(&self, result: &RunResult) -> Result<(), Fault> {
+        if self.json {
+            note(Stream::Err.summary(result));
+            return terminal::print_json(result);
+        }
+        let bad: Vec<&FlowResult> = result.flows.iter().filter(|flow| !flow.status.is_ok()).collect();
+        if result.flows.len() > 1 {
+            bad.iter().take(RECAP).try_for_each(|flow| terminal::print(Stream::Out.flow(flow)))?;
+        }
+        if bad.len() > RECAP {
+            terminal::print(format_args!("and {} more; `--report csv` lists them all", bad.len() - RECAP))?;
+        }
+        terminal::print(Stream::Out.summary(result))
+    }
+}
+
+fn file_name(kind: ReportKind) -> &'static str {
+    match kind {
+        ReportKind::Markdown => "report.md",
+        ReportKind::Json => folder::RESULT,
+        ReportKind::Junit => "junit.xml",
+        ReportKind::Csv => "report.csv",
+        ReportKind::Html => "report.html",
+    }
+}
+
+fn render(kind: ReportKind, result: &RunResult) -> io::Result<Vec<u8>> {
+    match kind {
+        ReportKind::Markdown => Ok(markdown::render(result).into()),
+        ReportKind::Json => Ok(format!("{}\n", serde_json::to_string_pretty(result)?).into()),
+        ReportKind::Junit => junit::render(result).map(Vec::from).map_err(io::Error::other),
+        ReportKind::Csv => csv::render(result),
+        ReportKind::Html => html::render(result).map(Vec::from).map_err(io::Error::other),
+    }
+}
+
+/// Replaces a file in one step, so that nobody reads half of it.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A pipe or a device is written to, never replaced.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, bytes);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    let permissions = path.metadata().map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
+    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
+}

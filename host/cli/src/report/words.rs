@@ -1,0 +1,60 @@
+//! The parts of a result that several reports tell in the same words.
+
+use jevhost_core::result::{Decision, Exchange, FlowResult, StepResult};
+use jevhost_core::text::quoted;
+use jevhost_core::{Question, Shape};
+
+use crate::terminal::lines;
+
+/// The step at which a flow went wrong.
+pub fn culprit(flow: &FlowResult) -> Option<&StepResult> {
+    flow.steps.iter().find(|step| !flow.status.is_ok() && step.status == flow.status)
+}
+
+/// The first line of what scripts read.
+pub fn verdict(passed: bool) -> &'static str {
+    if passed { "success" } else { "fail" }
+}
+
+/// The judge's answer in words, with its probability. After a judge's error there is none.
+pub fn answer(exchange: &Exchange, question: &Question) -> Option<String> {
+    let answer = exchange.answers.iter().find(|answer| answer.id == question.id)?;
+    let words = match &question.shape {
+        Shape::YesNo => None,
+        Shape::Choice(options) => {
+            options.iter().find(|option| option.key == answer.best).map(|option| &option.description)
+        }
+        Shape::Score(levels) => answer.best.parse().ok().and_then(|level: usize| levels.get(level)),
+    };
+    Some(format!("{} ({:.2})", words.unwrap_or(&answer.best), answer.probability(&answer.best)))
+}
+
+/// What was decided, by whom and why, in one line.
+pub fn ruling(decision: &Decision) -> String {
+    let chosen = decision.chosen.as_ref().map(|chosen| format!(": {chosen}")).unwrap_or_default();
+    let probability = decision.probability.map(|probability| format!(" at {probability:.2}")).unwrap_or_default();
+    let why = if decision.why.is_empty() { String::new() } else { format!("; {}", decision.why) };
+    format!("{}{chosen}, by {}{probability}{why}", decision.status, decision.by)
+}
+
+/// What a step did and saw beside its decisions, each with a label.
+pub fn facts(step: &StepResult) -> Vec<(&'static str, String)> {
+    let mut facts = Vec::new();
+    facts.extend(step.output.iter().map(|output| ("output", output.to_string())));
+    facts.extend(step.inputs.iter().map(|input| {
+        let applied = if input.applied { "applied" } else { "not applied" };
+        ("input", format!("{}: {applied}, read back {}", input.name, input.readback))
+    }));
+    facts.extend(step.dialogs.iter().map(|dialog| {
+        ("dialog", format!("{} {}: {}, by {}", dialog.kind, quoted(&dialog.message), dialog.answer, dialog.by))
+    }));
+    let held: Vec<_> = lines::held(step).map(|line| ("dry run", line)).collect();
+    facts.extend(step.commits.iter().filter(|_| held.is_empty()).map(|commit| ("commit", lines::request(commit))));
+    facts.extend(held);
+    facts.extend(step.evidence.iter().map(|evidence| ("evidence", evidence.clone())));
+    if let Some(trace) = step.trace.as_ref().filter(|_| !step.status.is_ok()) {
+        facts.extend(trace.requests.iter().map(|request| ("request", lines::request(request))));
+        facts.extend(trace.console.iter().map(|line| ("console", line.clone())));
+    }
+    facts
+}

@@ -1,0 +1,7 @@
+//! The commands, what they print, and the reports that they write.
+
+mod commands;
+mod manual;
+mod messages;
+mod reports;
+mod terminal;
