@@ -3,8 +3,12 @@
 
 pub mod support;
 
+mod act;
+mod builtin;
 mod checks;
 mod cli;
+mod extract;
+mod goals;
 mod harness;
 mod questions;
 mod secrets;

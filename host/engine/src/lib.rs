@@ -7,6 +7,7 @@ mod commands;
 mod controls;
 mod counsel;
 mod failure;
+mod goal;
 mod host;
 mod journal;
 mod judges;

@@ -19,6 +19,8 @@ pub struct Draft {
     pub scope: Option<u32>,
     /// What will be done to a target: `click`, `fill`, ..., `within`, or `inspect` for a check.
     pub operation: Option<String>,
+    /// The control whose `effect` is to be decided.
+    pub node: Option<u32>,
     /// The host will still wait for the page, so [`Status::Later`] may spare a question.
     pub patient: bool,
     /// The caller's own text is judged, and the page is empty.
@@ -61,6 +63,7 @@ impl From<wit::Draft> for Draft {
     fn from(draft: wit::Draft) -> Self {
         let mut lifted = Self {
             operation: extra(&draft.extras, "operation"),
+            node: extra(&draft.extras, "node").and_then(|n| n.parse().ok()),
             patient: flag(&draft.extras, "patient"),
             judges_text: extra(&draft.extras, "state").is_some_and(|state| state == "text"),
             id: draft.id,

@@ -206,7 +206,7 @@ impl Query {
     }
 
     pub fn count(self) -> u32 {
-        self.limit(1).run().total
+        self.limit(0).run().total
     }
 }
 

@@ -1,6 +1,6 @@
 //! Bounded questions for the judge, and its answers.
 
-use crate::bindings::{convert, extra, flag, wit};
+use crate::bindings::{convert, flag, wit};
 use crate::{Node, Pool};
 
 /// One option of a choice.
@@ -12,14 +12,12 @@ pub struct Alternative {
     pub node: Option<u32>,
     /// What would be done to the node, where the choice is among actions.
     pub operation: Option<String>,
-    /// The input that the operation would write.
-    pub input: Option<String>,
 }
 
 impl Alternative {
     /// A key that starts with `__`, such as `__none__`, is a way to choose nothing.
     pub fn new(key: impl Into<String>, description: impl Into<String>) -> Self {
-        Self { key: key.into(), description: description.into(), node: None, operation: None, input: None }
+        Self { key: key.into(), description: description.into(), node: None, operation: None }
     }
 
     /// A node, in your own words.
@@ -30,14 +28,14 @@ impl Alternative {
 
 impl From<wit::Alternative> for Alternative {
     fn from(option: wit::Alternative) -> Self {
-        let wit::Alternative { key, description, node, operation, extras } = option;
-        Self { key, description, node, operation, input: extra(&extras, "input") }
+        let wit::Alternative { key, description, node, operation, .. } = option;
+        Self { key, description, node, operation }
     }
 }
 
 impl From<Alternative> for wit::Alternative {
     fn from(option: Alternative) -> Self {
-        let Alternative { key, description, node, operation, .. } = option;
+        let Alternative { key, description, node, operation } = option;
         Self { key, description, node, operation, extras: Vec::new() }
     }
 }

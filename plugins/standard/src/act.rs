@@ -35,9 +35,11 @@ pub fn operation(case: &Case) -> Decision {
     if let Some(answer) = case.answers.get(&case.draft.id) {
         return pick::verdict(case, answer).into();
     }
-    let has_value = !case.task.inputs.iter().all(|input| input.quoted);
+    // With a value, the host offers only the operations that take one.
+    let has_value = !is_offered("click");
     let spoken = spoken_operation(sentence).filter(|key| is_offered(key) && can_do(key));
-    let plain = spoken.or(has_value.then_some("fill")).or_else(|| implied_operation(sentence));
+    let plain =
+        spoken.or(has_value.then_some("fill")).or_else(|| implied_operation(sentence)).filter(|key| is_offered(key));
     match plain {
         Some(key) if case.may_settle => Verdict::decided(key, "the sentence says so").into(),
         None if case.may_settle && !follows_instructions() => {
@@ -123,6 +125,7 @@ fn object(sentence: &str) -> &str {
 /// The one control whose whole name is in the sentence, and whose name and place explain the most of it.
 fn named<'a>(sentence: &str, controls: &'a [Node]) -> Option<&'a Node> {
     let said = terms(sentence);
+    let quoted: Vec<String> = sentence.split(['"', '“', '”']).skip(1).step_by(2).flat_map(terms).collect();
     let is_empty_word = |term: &String| {
         is_form_of(term, NOUNS)
             || verbs::is_plain(term)
@@ -131,7 +134,8 @@ fn named<'a>(sentence: &str, controls: &'a [Node]) -> Option<&'a Node> {
     let weigh = |control: &'a Node| {
         let name = verbs::name(control);
         let around = terms(&control.context);
-        let rest = || said.iter().filter(|term| !name.contains(term) && !is_empty_word(term));
+        let is_typed = |term: &String| control.is_field() && quoted.contains(term);
+        let rest = || said.iter().filter(|term| !name.contains(term) && !is_empty_word(term) && !is_typed(term));
         let unexplained = rest().filter(|term| !around.contains(term)).count();
         // "Delete the Havbris row" must not settle on the only `Delete`, in another row.
         let is_in_record = ["row", "card", "listitem", "article"].iter().any(|role| control.context.starts_with(role));

@@ -141,7 +141,7 @@ const OBJECT_WORDS: usize = 3;
 pub fn respond(task: &Task, dialog: &Dialog, answers: &Answers) -> Response {
     match dialog.kind {
         DialogKind::Alert => Response::Accept("an alert has no other answer".into()),
-        DialogKind::BeforeUnload if task.inputs.iter().any(|input| input.applied && !input.saved) => {
+        DialogKind::BeforeUnload if has_unsent_inputs(task) => {
             Response::Stop("leaving would lose what has been entered".into())
         }
         DialogKind::BeforeUnload => Response::Accept("the step itself leaves the page".into()),
@@ -149,6 +149,11 @@ pub fn respond(task: &Task, dialog: &Dialog, answers: &Answers) -> Response {
         DialogKind::Confirm | DialogKind::Modal => confirm(task, dialog, answers),
         _ => Response::Abstain,
     }
+}
+
+fn has_unsent_inputs(task: &Task) -> bool {
+    let is_sending = task.history.last().is_some_and(|event| event.commit);
+    !is_sending && task.inputs.iter().any(|input| input.applied && !input.saved)
 }
 
 fn confirm(task: &Task, dialog: &Dialog, answers: &Answers) -> Response {

@@ -37,6 +37,8 @@ pub(crate) enum Offer {
     YesNo,
     Nodes(Arc<[u32]>),
     Options(Vec<wit::Alternative>),
+    /// Nodes, and then options.
+    Moves(Arc<[u32]>, Vec<wit::Alternative>),
     Levels(Vec<String>),
 }
 
@@ -83,6 +85,7 @@ impl Inquiry {
             Offer::YesNo => wit::Shape::YesNo,
             Offer::Nodes(pool) => wit::Shape::pick(Some(view.pool(Arc::clone(pool))), Vec::new()),
             Offer::Options(options) => wit::Shape::pick(None, options.clone()),
+            Offer::Moves(pool, options) => wit::Shape::pick(Some(view.pool(Arc::clone(pool))), options.clone()),
             Offer::Levels(levels) => wit::Shape::Score(levels.clone()),
         };
         let id = format!("d{index}");
@@ -103,6 +106,7 @@ impl Inquiry {
             Offer::Options(options) => Offer::Options(
                 options.iter().filter(|option| option.node.as_ref().is_none_or(inside)).cloned().collect(),
             ),
+            Offer::Moves(pool, options) => Offer::Moves(pool.iter().copied().filter(inside).collect(), options.clone()),
             other => other.clone(),
         };
         Self { offer, scope: Some(region), ..self.clone() }

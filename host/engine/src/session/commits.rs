@@ -74,7 +74,7 @@ impl Session {
         }
     }
 
-    async fn taken(&mut self, effects: &Effects) -> Result<()> {
+    pub(crate) async fn taken(&mut self, effects: &Effects) -> Result<()> {
         // A long poll that a harmless step starts would never be answered.
         let writes = if self.modifiers.commit == Some(false) { self.writes() } else { self.await_writes().await? };
         // A request that was sent again, as after a token was renewed, counts by its last answer.

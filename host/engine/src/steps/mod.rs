@@ -1,6 +1,8 @@
 //! Each kind of step.
 
+mod act;
 mod checks;
+mod extract;
 mod fields;
 mod files;
 mod form;
@@ -111,7 +113,12 @@ impl Session {
             StepKind::Rate { question, scale, at_least } => {
                 return self.rate(question, scale, at_least.as_ref()).boxed().await.map(Some);
             }
-            other => return Err(Failure::new(Reason::BadValue, format!("`{}` cannot be run here", other.name()))),
+            StepKind::Act { instruction, value } => self.act(instruction, value.as_ref()).boxed(),
+            StepKind::Goal(goal) => self.goal(&step.place, goal).boxed(),
+            StepKind::Extract { fields, each } => return self.extract(fields, each.as_ref()).boxed().await.map(Some),
+            StepKind::If { .. } | StepKind::For { .. } | StepKind::Repeat { .. } | StepKind::Include { .. } => {
+                return Err(Failure::new(Reason::BadValue, format!("`{}` cannot be run here", step.kind.name())));
+            }
         };
         done.await.map(|()| None)
     }

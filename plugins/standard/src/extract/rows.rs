@@ -84,8 +84,10 @@ fn choose<'a>(case: &Case, lists: &'a [Vec<Node>]) -> Result<&'a [Node], Decisio
 /// `each: an overdue invoice` takes only some rows of its list.
 fn filter(case: &Case, list: &[Node]) -> Decision {
     let description = &case.draft.subject;
-    let rows =
-        |rows: Vec<&Node>, why: &str| Verdict::new(Status::Decided, why).keys(rows.into_iter().map(Node::key)).into();
+    let rows = |rows: Vec<&Node>, why: &str| match rows.is_empty() {
+        true => Verdict::new(Status::None, "no row is of that kind").into(),
+        false => Verdict::new(Status::Decided, why).keys(rows.into_iter().map(Node::key)).into(),
+    };
     let known = terms(&title(list));
     let mut said = terms(description);
     let is_bare_noun = said.len() == 1;

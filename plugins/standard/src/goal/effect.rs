@@ -14,7 +14,7 @@ const IS_FORBIDDEN: f64 = 0.5;
 const ONLY_ADVANCES: f64 = 0.7;
 
 pub fn decide(case: &Case) -> Decision {
-    let Some(control) = case.draft.scope.and_then(Node::get) else {
+    let Some(control) = case.draft.node.and_then(Node::get) else {
         return Verdict::decided(ADVANCE, "it uses no control").into();
     };
     let operation = case.draft.operation.as_deref().unwrap_or("click");
@@ -24,13 +24,15 @@ pub fn decide(case: &Case) -> Decision {
         return Verdict::decided(FORBIDDEN, format!("it means {effect} that the task did not ask for")).into();
     }
     let is_written = case.task.inputs.iter().any(|input| input.applied && !input.saved);
-    let awaits_form = !is_written && case.task.inputs.iter().any(|input| !input.applied && !input.quoted);
+    let has_pending = case.task.inputs.iter().any(|input| !input.applied && !input.quoted);
+    let awaits_form = !is_written && has_pending;
     let saves = verbs::says(&control, SAVING) || verbs::says(&control, DEEDS) || verbs::says(&control, verbs::AGREEING);
     let (effect, is_plain) = match operation {
         "press-enter" => (COMMIT, true),
         "click" if verbs::leads_on(&control) || control.is("collapsed") || (is_link && !(saves && is_written)) => {
             (ADVANCE, true)
         }
+        "click" if has_pending && verbs::says(&control, verbs::FORWARD) => (ADVANCE, true),
         "click" if awaits_form => (ADVANCE, !saves),
         "click" if saves || control.is("submit") => (COMMIT, true),
         "click" if is_written => (COMMIT, false),

@@ -25,7 +25,7 @@ pub struct Lead {
 /// The one control that fits the task best, if no other fits as well.
 pub fn best(brief: &Brief, objects: &[String], controls: &[Node]) -> Option<Lead> {
     let is_here = topic().iter().any(|term| objects.contains(term));
-    let clickable = controls.iter().filter(|node| !node.is_field() && node.role != "option");
+    let clickable = controls.iter().filter(|node| !node.is_field() && node.role != "option" && !node.is("current"));
     let mut leads: Vec<Lead> = clickable.filter_map(|node| weigh(brief, objects, is_here, node)).collect();
     let top = leads.iter().map(|lead| lead.score).max()?;
     leads.retain(|lead| lead.score == top);

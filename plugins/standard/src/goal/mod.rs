@@ -47,6 +47,13 @@ pub fn decide(action: &Case, inputs: &[Case]) -> (Vec<Decision>, Decision) {
         fields: inputs.first().map(|input| input.draft.candidates().all()).unwrap_or_default(),
         written: find().among(&written).all(),
     };
+    if turn.is_reading_back() {
+        let confirmed = turn.confirmation().map(|button| Verdict::node(&button, "it confirms the save"));
+        return (
+            Vec::new(),
+            confirmed.unwrap_or_else(|| Verdict::new(Status::None, "nothing is left to confirm")).into(),
+        );
+    }
     match turn.written.iter().min_by_key(|field| field.n) {
         Some(first) => turn.work_on(&Form::new(first.form, first.n, &turn.fields, &turn.controls)),
         None => turn.look_around(),
@@ -89,11 +96,14 @@ impl Turn<'_> {
         if bindings.iter().any(|binding| !matches!(binding, Decision::Done(v) if v.status != Status::Decided)) {
             return (bindings, inputs_first());
         }
+        if !self.is_under_way() {
+            return (bindings, Verdict::new(Status::None, "no field fits an input").into());
+        }
         if let Some(setting) = self.setting(form) {
             return (bindings, setting);
         }
         let has_leftovers = self.has_values();
-        let onward = form.folded().or(form.next_button()).filter(|_| has_leftovers && self.is_under_way());
+        let onward = form.folded().or(form.next_button()).filter(|_| has_leftovers);
         for (binding, input) in bindings.iter_mut().zip(self.inputs) {
             if onward.is_some() || self.belongs_to_later_save(input) {
                 *binding = Verdict::new(Status::Later, "it belongs to a later page").into();
@@ -101,7 +111,6 @@ impl Turn<'_> {
         }
         let button = onward.or(form.save_button(&self.brief)).or(form.next_button());
         let action = match button {
-            _ if !self.is_under_way() => Verdict::new(Status::None, "no field fits an input").into(),
             Some(button) if self.action.may_settle && (onward.is_some() || !self.may_name_more(form)) => {
                 Verdict::node(button, "it takes the form further").into()
             }
@@ -115,7 +124,15 @@ impl Turn<'_> {
         let here = leads::topic();
         let is_elsewhere = lead.as_ref().is_some_and(|lead| lead.node.role == "link" && !covers(&here, &lead.matched));
         if let Some(button) = self.confirmation().filter(|_| self.action.may_settle) {
-            return Verdict::node(button, "it confirms what was just asked for").into();
+            if let Some(setting) = self.setting(&page) {
+                return setting;
+            }
+            return Verdict::node(&button, "it confirms what was just asked for").into();
+        }
+        // The inputs have gone with an earlier page, and a link to a new form would only start over.
+        if self.is_under_way() {
+            let nothing = || Verdict::new(Status::None, "no button finishes the form").into();
+            return self.setting(&page).unwrap_or_else(|| if follows_instructions() { self.ask() } else { nothing() });
         }
         let switched = self.action.task.history.last().filter(|event| event.operation != "click");
         let switched = switched.and_then(|event| event.target.as_ref());
@@ -133,20 +150,33 @@ impl Turn<'_> {
     }
 
     /// The button of a page that asks "are you sure?", or that shows a wizard's entries for review.
-    fn confirmation(&self) -> Option<&Node> {
+    fn confirmation(&self) -> Option<Node> {
         let last = self.action.task.history.last()?.target.as_ref()?;
+        let went_on = verbs::says(last, verbs::FORWARD);
         let appeared = self.action.task.last.as_ref()?.appeared.find().roles(&["button"]).all();
-        let is_new = |control: &&Node| appeared.iter().any(|node| node.n == control.n);
-        let new: Vec<&Node> = self.controls.iter().filter(is_new).collect();
-        if verbs::says(last, verbs::FORWARD) {
-            let form = Form { n: None, fields: Vec::new(), controls: self.controls.clone() };
-            let button = form.save_button(&self.brief).or(form.next_button())?;
-            return self.controls.iter().find(|control| control.n == button.n);
+        let is_new =
+            |control: &&Node| appeared.iter().any(|node| node.n == control.n) || (went_on && control.text == last.text);
+        let new: Vec<Node> = self.controls.iter().filter(is_new).cloned().collect();
+        if went_on {
+            let form = Form { n: None, fields: Vec::new(), controls: new };
+            let is_named = |button: &&Node| {
+                verbs::name(button).iter().any(|term| self.brief.asks_to(term)) || verbs::says(button, verbs::SAVING)
+            };
+            return form.save_button(&self.brief).filter(is_named).or(form.next_button()).cloned();
         }
-        let deed = verbs::name(last).into_iter().find(|term| self.brief.asks_to(term) && !verbs::is_plain(term))?;
-        let agrees = |button: &&Node| verbs::says(button, verbs::AGREEING) || verbs::name(button).contains(&deed);
+        let deed = verbs::name(last).into_iter().find(|term| self.brief.asks_to(term) && !verbs::is_plain(term));
+        let agrees = |button: &Node| match &deed {
+            Some(deed) => {
+                verbs::says(button, verbs::AGREEING) || (verbs::name(button).contains(deed) && !self.is_reading_back())
+            }
+            None => self.is_reading_back() && verbs::says(button, &["confirm", "yes"]),
+        };
         let mut agreeing = new.into_iter().filter(agrees).filter(|button| !verbs::says(button, verbs::DECLINING));
         agreeing.next().filter(|_| agreeing.next().is_none())
+    }
+
+    fn is_reading_back(&self) -> bool {
+        self.action.task.phase.as_deref() == Some("readback")
     }
 
     fn setting(&self, form: &Form) -> Option<Decision> {

@@ -1,0 +1,222 @@
+//! A goal's inputs: the caller's values, and the text that the task quotes.
+
+use jevhost_core::result::InputNote;
+use jevhost_core::text::fold;
+use jevhost_core::{Matcher, Node, Reason, State, Tree, Typed, field_holds, numbers_in};
+use jevhost_flow::{Goal, GoalValues, Part, Template, Value};
+use jevhost_policy::wit;
+
+use crate::Session;
+use crate::controls::{Written, is_on};
+use crate::failure::{Failure, Result};
+use crate::scope::{hide, texts};
+use crate::session::Found;
+
+/// A list that shortens its texts must leave this much of one, for it to count as shown.
+const SHORTEST_EXCERPT: usize = 12;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Readback {
+    Equal,
+    Different,
+    Unobserved,
+}
+
+/// Where an input was written.
+pub(super) struct Placed {
+    pub control: Found,
+    /// What must still hold before a save. It is empty once the goal has gone on to another page.
+    pub written: Vec<Written>,
+    /// Its place in the order of writing, which is that of the page.
+    pub rank: usize,
+}
+
+pub(super) struct Input {
+    pub name: String,
+    pub values: Vec<Typed>,
+    matchers: Vec<Matcher>,
+    pub is_quoted: bool,
+    /// It is a quotation, and names something that the goal has worked on.
+    pub is_found: bool,
+    pub placed: Option<Placed>,
+    pub writes: u32,
+    pub is_saved: bool,
+    pub readback: Readback,
+    pub shown_in: Vec<u32>,
+}
+
+impl Input {
+    fn new(name: String, values: Vec<Typed>, is_quoted: bool) -> Self {
+        let matchers = values.iter().map(|value| Matcher::words(value.expose())).collect();
+        let (readback, shown_in) = (Readback::Unobserved, Vec::new());
+        Self {
+            name,
+            values,
+            matchers,
+            is_quoted,
+            is_found: false,
+            placed: None,
+            writes: 0,
+            is_saved: false,
+            readback,
+            shown_in,
+        }
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.placed.is_some() && !self.is_saved
+    }
+
+    /// The goal cannot be complete while this is so.
+    pub fn is_pending(&self) -> bool {
+        self.placed.is_none() && !self.is_found
+    }
+
+    pub fn has_secret(&self) -> bool {
+        self.values.iter().any(|value| !value.secrets().is_empty())
+    }
+
+    /// Its field as it was before the write, unredacted.
+    fn field(&self) -> Option<&Node> {
+        let control = &self.placed.as_ref()?.control;
+        control.seen.capture.tree.get(control.n?)
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        self.field().map(|field| field.text.as_str()).filter(|label| !label.is_empty())
+    }
+
+    /// A record may be expected to show it as text.
+    pub fn is_text(&self) -> bool {
+        self.field()
+            .is_none_or(|field| !field.is_toggle() && !matches!(field.input.as_deref(), Some("password" | "file")))
+    }
+
+    /// For text that was typed freely, as a record's name is: its place in the order of writing.
+    pub fn typed_rank(&self) -> Option<usize> {
+        let is_free =
+            |field: &&Node| field.role == "textbox" && !matches!(field.input.as_deref(), Some("date" | "time"));
+        self.field().filter(is_free).and(self.placed.as_ref()).map(|placed| placed.rank)
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        self.is_text() && self.matchers.iter().all(|matcher| matcher.is_in(text))
+    }
+
+    pub fn is_shown_by(&self, nodes: &[Node]) -> bool {
+        nodes.iter().flat_map(|node| node.value.iter().chain([&node.text])).any(|text| self.is_in(text))
+    }
+
+    /// Whether a field or a cell that is meant for this input holds it. `None` if that cannot be told.
+    pub fn fills(&self, tree: &Tree, slot: &Node) -> Option<bool> {
+        let [value, ..] = self.values.as_slice() else { return None };
+        if slot.is_toggle() {
+            return Some(is_on(value.expose())? == (slot.is(State::Checked) || slot.is(State::Pressed)));
+        }
+        if !self.is_text() {
+            return None;
+        }
+        let is_control = slot.is_field() || slot.role == "group";
+        if is_control && slot.is_writable() {
+            return Some(field_holds(value.expose(), slot.value.as_deref().unwrap_or_default()));
+        }
+        let is_chosen = |node: &&Node| node.is(State::Selected) || node.is(State::Checked);
+        let inner = tree.subtree(slot.n).iter().filter(|node| !is_control || is_chosen(node));
+        let shown: Vec<&str> = inner.map(|node| node.text.as_str()).chain(slot.value.as_deref()).collect();
+        let holds = |(value, matcher): (&Typed, &Matcher)| {
+            shown.iter().any(|text| matcher.is_in(text) || abridges(text, value.expose()))
+        };
+        let is_equal = self.values.iter().zip(&self.matchers).all(holds);
+        // There are more ways to write a date than any list holds, such as "tomorrow".
+        let is_date = self
+            .field()
+            .and_then(|field| field.input.as_deref())
+            .is_some_and(|kind| kind.contains("date") || kind == "time");
+        let has_other_year =
+            || shown.iter().any(|text| text.split(|c: char| !c.is_ascii_digit()).any(|part| part.len() == 4));
+        (is_equal || !is_date || has_other_year()).then_some(is_equal)
+    }
+
+    pub fn for_policies(&self) -> wit::Input {
+        let flags = [("saved", self.is_saved), ("quoted", self.is_quoted)].into_iter().filter(|(_, is_set)| *is_set);
+        wit::Input {
+            name: self.name.clone(),
+            applied: self.placed.is_some(),
+            readback: self.readback.to_string(),
+            shown_in: self.shown_in.clone(),
+            extras: flags.map(|(key, _)| (key.to_owned(), true.to_string())).collect(),
+        }
+    }
+
+    pub fn note(&self) -> InputNote {
+        InputNote { name: self.name.clone(), applied: self.placed.is_some(), readback: self.readback.to_string() }
+    }
+}
+
+/// `5 kg` for 5, `A, B` for A, or a long text that is cut short with an ellipsis.
+fn abridges(shown: &str, value: &str) -> bool {
+    let (shown, value) = (fold(shown), fold(value));
+    let start =
+        shown.strip_suffix('…').or_else(|| shown.strip_suffix("...")).filter(|start| start.len() >= SHORTEST_EXCERPT);
+    start.is_some_and(|start| value.starts_with(start.trim_end()))
+        || shown.split(", ").any(|item| item == value)
+        || numbers_in(&shown).next().is_some_and(|(_, meanings)| meanings.contains(&value))
+}
+
+impl Session {
+    pub(super) fn goal_inputs(&self, goal: &Goal) -> Result<Vec<Input>> {
+        let values = match &goal.values {
+            GoalValues::Given(values) => self.scope.value(values)?,
+            GoalValues::Row => Value::Map(self.scope.row().clone()),
+        };
+        let Value::Map(values) = values else {
+            return Err(Failure::new(Reason::BadValue, "a goal's `values` must be a map of names to values"));
+        };
+        let mut inputs = Vec::new();
+        for (name, value) in values {
+            let value = if goal.private { hide(&name, value, &mut self.counsel.redactor()) } else { value };
+            flatten(name, value, &mut inputs)?;
+        }
+        for text in self.quotations(&goal.task)? {
+            let name = format!("\"{}\"", self.counsel.redactor().sentence(&text));
+            if inputs.iter().all(|input| input.name != name) {
+                inputs.push(Input::new(name, vec![text], true));
+            }
+        }
+        Ok(inputs)
+    }
+
+    /// What the caller has put in double quotes. A quotation mark in an expanded value opens none.
+    pub(crate) fn quotations(&self, sentence: &Template) -> Result<Vec<Typed>> {
+        let mut runs: Vec<Vec<Typed>> = vec![Vec::new()];
+        for part in &sentence.parts {
+            let pieces = match part {
+                Part::Literal(text) => text.split(['"', '“', '”']).map(Typed::public).collect(),
+                Part::Reference(_) => vec![self.scope.text(&Template { parts: vec![part.clone()] })?],
+            };
+            let mut pieces = pieces.into_iter();
+            runs.last_mut().into_iter().for_each(|run| run.extend(pieces.next()));
+            runs.extend(pieces.map(|piece| vec![piece]));
+        }
+        runs.pop();
+        let quoted = runs.into_iter().skip(1).step_by(2).map(Typed::from_iter);
+        Ok(quoted.filter(|text| !text.expose().trim().is_empty()).collect())
+    }
+}
+
+fn flatten(name: String, value: Value<Typed>, inputs: &mut Vec<Input>) -> Result<()> {
+    let parts: Vec<(String, Value<Typed>)> = match value {
+        Value::Map(entries) => entries.into_iter().collect(),
+        Value::List(items) if items.iter().any(|item| item.as_text().is_none()) => {
+            items.into_iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect()
+        }
+        leaf => {
+            let mut values = texts(leaf)?;
+            values.retain(|value| !value.expose().trim().is_empty());
+            inputs.extend((!values.is_empty()).then(|| Input::new(name, values, false)));
+            return Ok(());
+        }
+    };
+    parts.into_iter().try_for_each(|(key, part)| flatten(format!("{name}.{key}"), part, inputs))
+}

@@ -1,0 +1,170 @@
+//! What a goal may do next on a page, and what it has done and may not do again.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use jevhost_core::text::{digest, fold};
+use jevhost_core::{Handle, Node, State};
+use jevhost_policy::{node_of_key, wit};
+
+use crate::counsel::Seen;
+use crate::session::Operation;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "kebab-case")]
+pub(super) enum Verb {
+    Click,
+    Check,
+    Uncheck,
+    Select,
+    Hover,
+    PressEnter,
+    PressEscape,
+    Scroll,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Move {
+    pub verb: Verb,
+    pub n: Option<u32>,
+}
+
+impl Move {
+    /// A node of the pool is used in the one way that suits it.
+    pub fn on(node: &Node) -> Self {
+        let verb = match node.role.as_str() {
+            "option" => Verb::Select,
+            _ if !node.is_toggle() => Verb::Click,
+            _ if node.is(State::Checked) || node.is(State::Pressed) => Verb::Uncheck,
+            _ => Verb::Check,
+        };
+        Self { verb, n: Some(node.n) }
+    }
+
+    /// From a verdict's key: `n5`, `hover:n5` or `scroll`.
+    pub fn from_key(seen: &Seen, key: &str) -> Option<Self> {
+        if let Some(n) = node_of_key(key) {
+            return seen.page.get(n).map(Self::on);
+        }
+        let (verb, node) = key.split_once(':').unwrap_or((key, ""));
+        Some(Self { verb: verb.parse().ok()?, n: node_of_key(node) })
+    }
+
+    pub fn in_words(self, seen: &Seen) -> String {
+        [self.verb.to_string()].into_iter().chain(self.n.map(|n| seen.page.label(n))).join(" ")
+    }
+
+    fn alternative(self, seen: &Seen) -> wit::Alternative {
+        let key = self.n.map_or_else(|| self.verb.to_string(), |n| format!("{}:n{n}", self.verb));
+        wit::Alternative {
+            node: self.n,
+            operation: Some(self.verb.to_string()),
+            ..wit::Alternative::new(key, self.in_words(seen))
+        }
+    }
+}
+
+struct Footprint {
+    verb: Verb,
+    label: String,
+    context: String,
+    url: String,
+    /// The fields that were on the page. A save has none, since no change of the page may bring it back.
+    fields: Option<String>,
+    applied: usize,
+}
+
+/// A move comes back only on another page, or after more inputs have been written.
+#[derive(Default)]
+pub(super) struct Trail {
+    footprints: Vec<Footprint>,
+    switched: HashSet<Handle>,
+    pub words: Vec<String>,
+}
+
+/// The page on which a move is to be picked.
+pub(super) struct Ground<'a> {
+    pub seen: &'a Seen,
+    pub scope: Option<u32>,
+    /// The controls that hold inputs, in the order of writing.
+    pub held: Vec<u32>,
+    /// How many inputs have been written in all.
+    pub applied: usize,
+}
+
+/// Tells one step of a wizard from the next.
+pub(super) fn fields_of(seen: &Seen) -> String {
+    digest(seen.capture.tree.nodes().iter().filter(|node| node.is_field()).map(|node| &node.text).join("\n"))
+}
+
+impl Ground<'_> {
+    fn is_free(&self, node: &Node) -> bool {
+        !node.is(State::Covered)
+            && !node.is(State::Disabled)
+            && !self.held.iter().any(|n| self.seen.page.contains(*n, node.n))
+    }
+
+    pub fn fields(&self) -> Arc<[u32]> {
+        let page = &self.seen.page;
+        let fits = |node: &&Node| Operation::Bind.fits(page, node) && self.is_free(node) && !node.is(State::Readonly);
+        page.scope(self.scope).iter().filter(fits).map(|node| node.n).collect()
+    }
+
+    /// What can be clicked, switched or chosen. Of a long list's options, only those that the task names.
+    pub fn controls(&self, trail: &Trail, task: &str) -> Vec<u32> {
+        let (task, fields) = (fold(task), fields_of(self.seen));
+        let is_usable = |node: &&Node| match node.role.as_str() {
+            "option" => !node.is(State::Selected) && !node.text.is_empty() && task.contains(&fold(&node.text)),
+            "radio" => !node.is(State::Checked),
+            _ => node.actionable && (node.is_toggle() || !node.is_field() || node.is(State::Collapsed)),
+        };
+        let nodes = self.seen.page.scope(self.scope).iter().filter(is_usable).filter(|node| self.is_free(node));
+        nodes.filter(|node| !trail.has(self, &fields, Move::on(node))).map(|node| node.n).collect()
+    }
+
+    /// The moves that are not a node's own.
+    pub fn other_moves(&self, trail: &Trail) -> Vec<wit::Alternative> {
+        let (page, fields) = (&self.seen.page, fields_of(self.seen));
+        let is_line = |n: &u32| {
+            page.get(*n)
+                .is_some_and(|node| node.is_writable() && !matches!(node.input.as_deref(), Some("textarea" | "editor")))
+        };
+        let last_typed = self.held.iter().copied().rfind(is_line);
+        let menus = page
+            .scope(self.scope)
+            .iter()
+            .filter(|node| node.is(State::Collapsed) && !node.is_field() && self.is_free(node));
+        let has_popup = page.nodes().iter().any(|node| node.has_role(&["dialog", "menu"]));
+        let moves = (last_typed.map(|n| Move { verb: Verb::PressEnter, n: Some(n) }).into_iter())
+            .chain(menus.take(10).map(|node| Move { verb: Verb::Hover, n: Some(node.n) }))
+            .chain(has_popup.then_some(Move { verb: Verb::PressEscape, n: None }))
+            .chain([Move { verb: Verb::Scroll, n: None }]);
+        moves.filter(|next| !trail.has(self, &fields, *next)).map(|next| next.alternative(self.seen)).collect()
+    }
+}
+
+impl Trail {
+    pub fn note(&mut self, ground: &Ground, made: Move, saves: bool) {
+        let Ground { seen, applied, .. } = *ground;
+        let n = made.n.unwrap_or_default();
+        if matches!(made.verb, Verb::Check | Verb::Uncheck) {
+            self.switched.extend(seen.capture.handle(n));
+        }
+        let (tree, fields) = (&seen.capture.tree, (!saves).then(|| fields_of(seen)));
+        let (label, context, url) = (tree.label(n), tree.context(n), seen.capture.url.clone());
+        self.footprints.push(Footprint { verb: made.verb, label, context, url, fields, applied });
+        self.words.push(made.in_words(seen));
+    }
+
+    fn has(&self, ground: &Ground, fields: &str, next: Move) -> bool {
+        let (capture, n) = (&ground.seen.capture, next.n.unwrap_or_default());
+        let is_same = |old: &Footprint| {
+            (old.verb, old.applied) == (next.verb, ground.applied)
+                && old.fields.as_ref().is_none_or(|old_fields| old_fields == fields && old.url == capture.url)
+                && old.label == capture.tree.label(n)
+                && (old.fields.is_none() || old.context == capture.tree.context(n))
+        };
+        capture.handle(n).is_some_and(|handle| self.switched.contains(&handle)) || self.footprints.iter().any(is_same)
+    }
+}

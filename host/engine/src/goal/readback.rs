@@ -1,0 +1,141 @@
+//! Compares a goal's inputs with what the page shows after a save. Only a record that was not there before counts.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use jevhost_core::text::fold;
+use jevhost_core::{Node, Tree};
+
+use super::input::{Input, Readback};
+
+const CELLS: &[&str] = &["cell", "gridcell", "rowheader", "columnheader"];
+
+/// For each record, the inputs that it shows by their place in the goal's list, and where. `None` is the rest of the page.
+type Records = BTreeMap<Option<u32>, BTreeMap<usize, Vec<u32>>>;
+
+/// The records that showed any input before it was written, on each page that the goal has seen.
+#[derive(Default)]
+pub(super) struct Baseline(Vec<Vec<BTreeSet<usize>>>);
+
+impl Baseline {
+    pub fn note(&mut self, tree: &Tree, inputs: &[Input]) {
+        self.0.push(records(tree, inputs).into_values().map(|shown| shown.into_keys().collect()).collect());
+    }
+
+    fn most_showing(&self, inputs: &BTreeSet<usize>) -> usize {
+        self.0.iter().map(|page| page.iter().filter(|old| old.is_superset(inputs)).count()).max().unwrap_or(0)
+    }
+}
+
+/// A page after a save.
+pub(super) struct Later<'a> {
+    pub tree: &'a Tree,
+    /// The nodes that were not on the page just before it.
+    pub new: HashSet<u32>,
+    /// The server has sent this page since, so that its fields hold what the server holds.
+    pub is_from_server: bool,
+}
+
+impl Later<'_> {
+    /// Sets the `readback` and `shown_in` of each input that this save carried.
+    pub fn compare(&self, inputs: &mut [Input], baseline: &Baseline) {
+        let records = self.new_records(inputs, baseline);
+        for (index, input) in inputs.iter_mut().enumerate().filter(|(_, input)| input.is_unsaved()) {
+            let shown = records.values().filter_map(|shown| shown.get(&index)).flatten();
+            input.shown_in = shown.copied().collect();
+            let slots = records.keys().flat_map(|record| self.slots(*record, input));
+            let (right, wrong): (Vec<_>, Vec<_>) =
+                slots.filter_map(|slot| Some((slot.n, input.fills(self.tree, slot)?))).partition(|(_, fills)| *fills);
+            input.shown_in.extend(right.iter().map(|(slot, _)| *slot));
+            input.readback = match wrong.first() {
+                Some((slot, _)) if right.is_empty() => {
+                    input.shown_in = vec![*slot];
+                    Readback::Different
+                }
+                _ if input.shown_in.is_empty() => Readback::Unobserved,
+                _ => Readback::Equal,
+            };
+        }
+    }
+
+    /// Those that are new, and show the input that names the record or else most of the inputs.
+    fn new_records(&self, inputs: &[Input], baseline: &Baseline) -> Records {
+        let carried = |index: &usize| inputs[*index].is_unsaved();
+        let mut all = records(self.tree, inputs);
+        all.values_mut().for_each(|shown| shown.retain(|index, _| carried(index)));
+        let sets: Vec<BTreeSet<usize>> = all.values().map(|shown| shown.keys().copied().collect()).collect();
+        all.retain(|_, shown| {
+            let own: BTreeSet<usize> = shown.keys().copied().collect();
+            let now = sets.iter().filter(|other| other.is_superset(&own)).count();
+            shown.values().flatten().any(|n| self.new.contains(n)) && now > baseline.most_showing(&own)
+        });
+
+        let mut telling: Vec<usize> = (0..inputs.len()).filter(carried).collect();
+        if telling.iter().any(|index| inputs[*index].is_text()) {
+            telling.retain(|index| inputs[*index].is_text());
+        }
+        for &index in &telling {
+            let fields =
+                self.fields(&inputs[index]).filter(|field| inputs[index].fills(self.tree, field) == Some(true));
+            fields.for_each(|field| all.entry(None).or_default().entry(index).or_default().push(field.n));
+        }
+        let typed = telling.iter().filter_map(|&index| Some((inputs[index].typed_rank()?, index)));
+        let leading = typed.min().map(|(_, index)| index);
+        all.retain(|_, shown| {
+            leading.is_some_and(|index| shown.contains_key(&index)) || 2 * shown.len() > telling.len()
+        });
+        all
+    }
+
+    fn fields<'a>(&'a self, input: &'a Input) -> impl Iterator<Item = &'a Node> {
+        let named = input.label().filter(|_| self.is_from_server).map_or(&[][..], |label| self.tree.named(label));
+        named.iter().filter_map(|n| self.tree.get(*n)).filter(|node| node.is_field() || node.role == "group")
+    }
+
+    /// Where a record keeps what the input's field was labelled: a cell of that column, or the text after that term.
+    fn slots<'a>(&'a self, record: Option<u32>, input: &'a Input) -> Vec<&'a Node> {
+        let Some(label) = input.label().map(bare) else { return Vec::new() };
+        let tree = self.tree;
+        let slot = |node: &'a Node| match node.role.as_str() {
+            "cell" | "gridcell" | "rowheader" if tree.column(node.n).is_some_and(|column| bare(column) == label) => {
+                Some(node)
+            }
+            "term" | "rowheader" | "columnheader" if bare(&tree.summary(node.n)) == label => {
+                let next = tree.get(tree.subtree(node.n).last()?.n + 1)?;
+                (next.parent == node.parent && next.has_role(&["definition", "cell"])).then_some(next)
+            }
+            _ => None,
+        };
+        let mut slots: Vec<&Node> =
+            tree.scope(record).iter().filter_map(slot).filter(|slot| record_of(tree, slot.n) == record).collect();
+        slots.extend(self.fields(input).filter(|_| record.is_none()));
+        slots
+    }
+}
+
+fn records(tree: &Tree, inputs: &[Input]) -> Records {
+    let mut records = Records::new();
+    // An option, a label or a button is the page's offer, and no part of a record.
+    let is_content = |node: &&Node| {
+        !node.text.is_empty() && !node.is_field() && !node.has_role(&["option", "button", "columnheader", "term"])
+    };
+    for node in tree.nodes().iter().filter(is_content) {
+        for (index, _) in inputs.iter().enumerate().filter(|(_, input)| input.is_in(&node.text)) {
+            records.entry(record_of(tree, node.n)).or_default().entry(index).or_default().push(node.n);
+        }
+    }
+    records
+}
+
+/// The row or card around a node. A row that is only a name and its value is a part of a record, not a record.
+fn record_of(tree: &Tree, n: u32) -> Option<u32> {
+    let is_pair = |row: &Node| {
+        let cells: Vec<&Node> = tree.children(Some(row.n)).filter(|cell| cell.has_role(CELLS)).collect();
+        matches!(cells[..], [name, value] if name.role != "cell" && tree.column(value.n).is_none())
+    };
+    let mut around = tree.get(n).into_iter().chain(tree.ancestors(n));
+    around.find(|node| node.is_record() && !is_pair(node)).map(|record| record.n)
+}
+
+fn bare(label: &str) -> String {
+    fold(label.trim_matches(|c: char| !c.is_alphanumeric()))
+}
