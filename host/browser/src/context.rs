@@ -91,6 +91,8 @@ impl Context {
         };
         let opened = core.until(core.clock.after(OPENING_TIME), |state| state.tab().ok().cloned()).await?;
         let tab = opened.ok_or(BrowserError::NoTab)?;
+        // A navigation that overtakes the tab's set-up runs unwatched, and can crash the renderer.
+        core.call_within(OPENING_TIME, &tab.session, "Page.getFrameTree", json!({})).await?;
         if core.options.geolocation.is_some() {
             self.browser.call("Browser.grantPermissions", core.scoped(json!({"permissions": ["geolocation"]}))).await?;
         }

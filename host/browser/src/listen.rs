@@ -167,11 +167,12 @@ impl Core {
                 state.frame(id).phase = Phase::Asked(self.clock.after(START_GRACE));
             }
         }
-        self.prepare(session, kind);
+        let is_borrowed = matches!(self.ownership, Ownership::Borrowed { .. });
+        self.prepare(session, kind, is_borrowed && params["waitingForDebugger"] == false);
     }
 
     /// Nothing is awaited: a paused popup or service worker answers only after the last of these.
-    fn prepare(&self, session: &str, kind: &str) {
+    fn prepare(&self, session: &str, kind: &str, is_running: bool) {
         let send = |method, params| self.link.send(session, method, params);
         if matches!(kind, "page" | "iframe" | "worker") {
             let filter = json!([{"type": "iframe"}, {"type": "worker"}]);
@@ -185,7 +186,10 @@ impl Core {
         send("Runtime.setAsyncCallStackDepth", json!({"maxDepth": ASYNC_STACK_DEPTH}));
         if matches!(kind, "page" | "iframe") {
             send("Page.enable", json!({}));
-            send("Page.addScriptToEvaluateOnNewDocument", json!({"source": script::HOOKS, "runImmediately": true}));
+            send(
+                "Page.addScriptToEvaluateOnNewDocument",
+                json!({"source": script::HOOKS, "runImmediately": is_running}),
+            );
             for (method, params) in self.emulation.commands(kind == "page") {
                 send(method, params);
             }

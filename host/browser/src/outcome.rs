@@ -79,7 +79,7 @@ pub enum WriteOutcome {
     Pending,
     /// The status of its own answer, which may be a redirect.
     Status(u16),
-    /// It may have left, and no answer came.
+    /// It may have left, and no answer came. The code is `net::ERR_ABORTED` if the page cancelled it or was left.
     Failed(String),
     /// It never left: `allow` or a reply kept it in.
     Refused,

@@ -18,8 +18,8 @@ const UNREAD_BODY_TIME: Duration = Duration::from_millis(30);
 
 #[derive(Default)]
 pub(crate) struct Traffic {
-    /// By request id, each with its number.
-    writes: IndexMap<String, (u64, Write)>,
+    /// By request id.
+    writes: IndexMap<String, Sent>,
     count: u64,
     awaited: HashMap<String, Awaited>,
     /// When an awaited request last ended.
@@ -31,9 +31,21 @@ pub(crate) struct Traffic {
     polls: HashSet<String>,
 }
 
-struct Awaited {
+struct Sent {
+    number: u64,
+    source: Source,
+    write: Write,
+}
+
+/// The document that made a request.
+#[derive(Clone)]
+struct Source {
     frame: String,
     loader: String,
+}
+
+struct Awaited {
+    source: Source,
     writes: bool,
     /// Its answer has begun, and is given until then.
     until: Option<Moment>,
@@ -77,12 +89,12 @@ impl Traffic {
     }
 
     pub fn writes_since(&self, Mark(mark): Mark) -> Vec<Write> {
-        let caused = self.writes.values().filter(|(number, write)| *number > mark && !write.request.background);
-        caused.map(|(_, write)| write.clone()).collect()
+        let caused = self.writes.values().filter(|sent| sent.number > mark && !sent.write.request.background);
+        caused.map(|sent| sent.write.clone()).collect()
     }
 
     pub fn write(&self, id: &str) -> Option<&Write> {
-        self.writes.get(id).map(|(_, write)| write)
+        self.writes.get(id).map(|sent| &sent.write)
     }
 
     /// Whether a timer makes this request again and again, with no action between.
@@ -116,18 +128,22 @@ impl Traffic {
         }
         let background = is_beacon(kind) || (kind != "Document" && self.is_poll(event));
         let refused = self.refused.remove(id);
+        let source =
+            Source { frame: string(&event["frameId"]).to_owned(), loader: string(&event["loaderId"]).to_owned() };
         if writes {
             self.count += 1;
             let request = read_request(&event["request"], frame_url, background);
             let outcome = if refused { WriteOutcome::Refused } else { WriteOutcome::Pending };
-            self.writes.insert(id.to_owned(), (self.count, Write { request, outcome }));
+            self.writes.insert(
+                id.to_owned(),
+                Sent { number: self.count, source: source.clone(), write: Write { request, outcome } },
+            );
             if self.writes.len() > WRITES_KEPT {
                 self.writes.shift_remove_index(0);
             }
         }
         if !background && !refused && matches!(kind, "Document" | "XHR" | "Fetch" | "Script" | "Stylesheet") {
-            let (frame, loader) = (string(&event["frameId"]).to_owned(), string(&event["loaderId"]).to_owned());
-            self.awaited.insert(id.to_owned(), Awaited { frame, loader, writes, until: None });
+            self.awaited.insert(id.to_owned(), Awaited { source, writes, until: None });
         }
     }
 
@@ -143,8 +159,7 @@ impl Traffic {
 
     pub fn end(&mut self, event: &Value, clock: &Clock) {
         let id = string(&event["requestId"]);
-        // A page that cancels its request has stopped listening, and the server may still have acted.
-        if let Some(error) = event["errorText"].as_str().filter(|_| event["canceled"] != true) {
+        if let Some(error) = event["errorText"].as_str() {
             self.conclude(id, WriteOutcome::Failed(error.to_owned()));
         }
         if self.awaited.remove(id).is_some() {
@@ -160,14 +175,20 @@ impl Traffic {
     }
 
     fn conclude(&mut self, id: &str, outcome: WriteOutcome) {
-        if let Some((_, write)) = self.writes.get_mut(id).filter(|(_, write)| write.outcome == WriteOutcome::Pending) {
-            write.outcome = outcome;
+        if let Some(sent) = self.writes.get_mut(id).filter(|sent| sent.write.outcome == WriteOutcome::Pending) {
+            sent.write.outcome = outcome;
         }
     }
 
     /// The requests of a frame's earlier documents are never reported as finished.
     pub fn leave(&mut self, frame: &str, new_loader: &str) {
-        self.awaited.retain(|_, request| request.frame != frame || request.loader == new_loader);
+        let is_left = |source: &Source| source.frame == frame && source.loader != new_loader;
+        self.awaited.retain(|_, request| !is_left(&request.source));
+        for sent in
+            self.writes.values_mut().filter(|sent| is_left(&sent.source) && sent.write.outcome == WriteOutcome::Pending)
+        {
+            sent.write.outcome = WriteOutcome::Failed("net::ERR_ABORTED".to_owned());
+        }
     }
 
     /// What has outlasted one wait is not waited for again.

@@ -1,0 +1,11 @@
+//! The browser crate against a real Chromium.
+#![allow(clippy::unwrap_used)]
+
+mod capture;
+mod effects;
+#[allow(dead_code)]
+#[path = "../../../../tests/support/http.rs"]
+mod http;
+mod input;
+mod requests;
+mod stage;
