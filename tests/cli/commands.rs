@@ -12,9 +12,10 @@ fn after_init_a_run_passes_with_no_model_and_no_network() {
     scene.jevhost("run").passes().says("judge: local").says("1 passed").says("no judge requests");
     assert!(scene.site.received().is_empty() && !scene.path("jevhost-results").exists());
 
-    scene.file("flows/example.yaml", &scene.read("flows/example.yaml").replace("Window seat: yes", "Window seat: no"));
+    let edited = scene.read("flows/example.yaml").replace("Window seat: yes", "Window seat: no");
+    scene.file("flows/example.yaml", &format!("{edited}    timeout: 100ms\n"));
     scene.jevhost("init").passes().says("kept  flows/example.yaml");
-    scene.file("jevhost.yaml", "defaults: {timeout: 1s}").jevhost("run").exits(1).says("flows/example.yaml:12");
+    scene.jevhost("run").exits(1).says("flows/example.yaml:12");
 }
 
 #[test]
@@ -27,6 +28,7 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
         Running::start(command).wait().passes();
         regex::Regex::new("from-[a-z]+").unwrap().find_iter(&scene.judge.heard()).last().unwrap().as_str().to_owned()
     };
+    scene.env("JEVHOST_MODEL", "").env("JEVHOST_CONFIG", "");
     assert_eq!(model(""), "from-file");
     scene.env("JEVHOST_MODEL", "from-environment");
     assert_eq!((model(""), model("--model from-flag")), ("from-environment".into(), "from-flag".into()));
@@ -65,6 +67,7 @@ fn validate_needs_no_browser_and_no_key() {
     scene.flow("steps: [expect: '${name} is listed']").file("rows.csv", "Name\nAda\nBo\n");
     scene.file("jevhost.yaml", "{judge: jev, browser: no-browser}");
     scene.jevhost("validate flow.yaml --data rows.csv").passes().says("no mistakes in 1 flow and 2 rows");
+    scene.jevhost("validate --set name=Ada --set nmae=Bo").passes().says("no flow reads `nmae`").never_says("`name`");
     scene.file("jevhost.yaml", "policies:\n  - {use: rules, settings: {denny: [A]}}");
     scene.jevhost("validate --set name=Ada").exits(2).says("jevhost.yaml:2").says("denny");
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use jevhost_engine::{Settings, SuiteOptions};
+use jevhost_engine::{Settings, Suite, SuiteOptions};
 use jevhost_flow::{Config, Error, Loader, PolicyEntry, Report, parse_origin};
 use jevhost_policy::Compiler;
 use url::Url;
 
 use crate::report::{Outlet, RunFolder};
-use crate::terminal::{Person, can_prompt};
+use crate::terminal::{Person, can_prompt, warn};
 
 pub const DEFAULT_OUTPUT: &str = "jevhost-results";
 
@@ -23,10 +23,17 @@ pub fn settings(config: &Config) -> Result<Settings, Error> {
     Ok(settings)
 }
 
-/// A variable that is set to nothing counts as not set, as in CI.
-fn lay<T: Clone + AsRef<std::ffi::OsStr>>(flag: &Option<T>, setting: &mut Option<T>) {
-    if let Some(given) = flag.as_ref().filter(|given| !given.as_ref().is_empty()) {
-        *setting = Some(given.clone());
+/// A variable that is set to nothing counts as not set, since that is how CI gives one that it lacks.
+pub fn without_empty_variables(command: clap::Command) -> clap::Command {
+    let is_empty = |flag: &clap::Arg| flag.get_env().and_then(std::env::var_os).is_some_and(|value| value.is_empty());
+    command
+        .mut_args(|flag| if is_empty(&flag) { flag.env(None) } else { flag })
+        .mut_subcommands(without_empty_variables)
+}
+
+fn lay<T: Clone>(flag: &Option<T>, setting: &mut Option<T>) {
+    if flag.is_some() {
+        setting.clone_from(flag);
     }
 }
 
@@ -112,6 +119,13 @@ impl FlowFlags {
         loader.set.extend(self.set.iter().cloned());
         loader.base_url = self.base_url.clone().or(loader.base_url);
         Ok(loader)
+    }
+
+    /// A misspelt name would leave a flow's own value in force.
+    pub fn warn_of_unread(&self, suite: &Suite) {
+        for (name, _) in self.set.iter().filter(|(name, _)| suite.flows().all(|flow| flow.unread.contains(name))) {
+            warn(format_args!("no flow reads `{name}`, which --set gives"));
+        }
     }
 }
 

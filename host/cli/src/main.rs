@@ -8,7 +8,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use tracing_subscriber::EnvFilter;
 
 use crate::commands::Command;
@@ -32,7 +32,8 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|word| word == jevhost_policy::COMPILE_COMMAND) {
         return jevhost_policy::compile_main();
     }
-    let cli = Cli::parse();
+    let matches = flags::without_empty_variables(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if cli.verbose > 0 {
         // Only our own crates: the libraries below them log what they send, unredacted.
         let filter = EnvFilter::new(if cli.verbose == 1 { "jevhost=debug" } else { "jevhost=trace" });

@@ -93,7 +93,7 @@ pub(crate) fn nearest<'a>(wrong: &str, known: &[&'a str]) -> Option<&'a str> {
     let distances = known.iter().map(|word| (strsim::damerau_levenshtein(&wrong, &fold(&cut(word, 100))), *word));
     distances
         .min_by_key(|(distance, _)| *distance)
-        .filter(|(distance, _)| *distance <= (wrong.len() + 1) / 3)
+        .filter(|(distance, _)| *distance <= (wrong.chars().count() + 1) / 3)
         .map(|(_, word)| word)
 }
 

@@ -27,6 +27,8 @@ pub struct Flow {
     pub values: IndexMap<String, Value>,
     /// `--set`, which beats a data row, which beats `values`. Never expanded.
     pub set: IndexMap<String, String>,
+    /// The names in `set` that nothing in the flow reads.
+    pub unread: Vec<String>,
     pub secrets: Vec<Secret>,
     /// Patterns for secrets that a page prints.
     pub redact: Vec<Regex>,

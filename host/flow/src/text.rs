@@ -9,6 +9,8 @@ use serde::de::DeserializeOwned;
 
 use crate::{Error, limits};
 
+pub(crate) const UNFENCE: &str = "take away the lines with ```, which belong to Markdown";
+
 /// Reads a file of UTF-8, or of UTF-16 with a byte-order mark. Every line then ends in `\n`.
 pub fn read_text(path: &Path) -> Result<String, Error> {
     read_within(path, limits::TEXT_BYTES)
@@ -54,7 +56,8 @@ pub(crate) fn decode(path: &Path, bytes: &[u8], encoding: &'static Encoding, rem
         None => Ok(text.into_owned()),
         Some(fault) => {
             let line = unix_lines(text[..fault].to_owned()).matches('\n').count() as u32 + 1;
-            Err(Error::new(format_args!("this is not {} text", used.name())).at_line(path, line).hint(remedy))
+            let cause = if text[fault..].starts_with('\0') { ": it has a NUL byte" } else { "" };
+            Err(Error::new(format_args!("this is not {} text{cause}", used.name())).at_line(path, line).hint(remedy))
         }
     }
 }

@@ -63,9 +63,10 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
         other => other,
     };
     lines::why(flow.reason, flow.message.as_deref()).iter().for_each(|why| terminal::error(&Error::new(why)));
-    let (judge, duration_ms) = (host.judge_info(), flow.duration_ms);
+    let (judge, duration_ms, warnings) = (host.judge_info(), flow.duration_ms, host.warnings());
+    warnings.iter().for_each(terminal::warn);
     let mut result =
-        RunResult { schema: SCHEMA, status, judge, duration_ms, flows: vec![flow], ..RunResult::default() };
+        RunResult { schema: SCHEMA, status, judge, duration_ms, warnings, flows: vec![flow], ..RunResult::default() };
     outlet.write_reports(&mut result).iter().for_each(terminal::note);
     if json {
         print_json(&result)?;

@@ -33,7 +33,7 @@ pub fn run(args: &Args, json: bool) -> Outcome {
     story.push(printable(&format!("judge: {}", lines::judge(&result.judge))));
     story.extend(result.warnings.iter().map(|warning| format!("warning: {}", printable(warning))));
     for (flow_index, flow) in result.flows.iter().enumerate().filter(|(_, flow)| all || !flow.status.is_ok()) {
-        story.push(format!("\n{}", Stream::Out.flow(flow)));
+        story.push(format!("\n{}", Stream::Out.flow_beside_steps(flow)));
         for (step_index, step) in flow.steps.iter().enumerate() {
             story.push(Stream::Out.step(&flow.file, step));
             if all || !step.status.is_ok() {
@@ -72,7 +72,7 @@ fn details(flow: &FlowResult, step: &StepResult, with_state: bool) -> Vec<String
 fn decision(decision: &Decision) -> Vec<String> {
     let mut told = vec![format!("{}: {}", decision.point, decision.subject), format!("  {}", report::ruling(decision))];
     told.extend(decision.edits.iter().map(|edit| format!("  edit: {edit}")));
-    told.extend(decision.candidates.iter().map(|candidate| {
+    told.extend(report::contenders(decision).map(|candidate| {
         let bar = "#".repeat((candidate.probability.clamp(0.0, 1.0) * BAR as f64).round() as usize);
         format!("  {:.2} {bar:.<BAR$} {}", candidate.probability, candidate.description)
     }));

@@ -96,6 +96,7 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
     let host = Host::new(settings)?;
     suite.check(&host).await?;
 
+    args.flows.warn_of_unread(&suite);
     let stop = stop_on_signal()?;
     note(format_args!("judge: {}\n", printable(&lines::judge(&host.judge_info()))));
     let watcher = Arc::new(Watcher::new(&suite));

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::fault::Outcome;
 use crate::flags::{self, BrowserFlags, ConfigFlag, FlowFlags, JudgeFlags};
-use crate::terminal::{print, print_json};
+use crate::terminal::{print, print_json, warn};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -33,6 +33,9 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
     let mut config = args.config.load()?;
     args.judge.lay_over(&mut config);
     args.browser.lay_over(&mut config);
+    if args.after.is_none() {
+        config.judge = Some("none".to_owned());
+    }
     let loader = args.flows.loader(&config)?;
     let (flow, then) = match &args.after {
         Some(file) => (loader.load(file)?, args.url.as_deref()),
@@ -42,6 +45,7 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
     host.check(&flow).await?;
     let snapshot = host.snapshot(flow, then).await;
     host.close().await;
+    host.warnings().iter().for_each(warn);
     if json {
         print_json(&json!({"schema": SCHEMA, "status": Status::Passed, "snapshot": snapshot?}))?;
     } else {

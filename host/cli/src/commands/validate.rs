@@ -23,6 +23,7 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
     (config.judge, config.pairs) = (Some("none".to_owned()), None);
     let suite = Suite::load(&args.flows.loader(&config)?, args.selection.options(&config)?)?;
     suite.check(&Host::new(flags::settings(&config)?)?).await?;
+    args.flows.warn_of_unread(&suite);
     let files: Vec<_> = suite.flows().map(|flow| flow.file.to_string_lossy()).collect();
     let rows = suite.has_data().then(|| suite.len());
     if json {

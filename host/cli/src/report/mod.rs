@@ -18,7 +18,7 @@ use jevhost_core::Status;
 use jevhost_core::result::{FlowResult, RunResult};
 use jevhost_engine::Tracing;
 use jevhost_flow::{Error, Report, ReportKind};
-pub use words::{answer, culprit, facts, ruling, verdict};
+pub use words::{answer, contenders, culprit, facts, ruling, verdict};
 
 use crate::fault::{Fault, Outcome};
 use crate::terminal::lines::Stream;

@@ -1,6 +1,6 @@
 //! The parts of a result that several reports tell in the same words.
 
-use jevhost_core::result::{Decision, Exchange, FlowResult, StepResult};
+use jevhost_core::result::{Candidate, Decision, Exchange, FlowResult, StepResult};
 use jevhost_core::text::quoted;
 use jevhost_core::{Question, Shape};
 
@@ -35,6 +35,12 @@ pub fn ruling(decision: &Decision) -> String {
     let probability = decision.probability.map(|probability| format!(" at {probability:.2}")).unwrap_or_default();
     let why = if decision.why.is_empty() { String::new() } else { format!("; {}", decision.why) };
     format!("{}{chosen}, by {}{probability}{why}", decision.status, decision.by)
+}
+
+/// The first few candidates, and any other whose probability would not be shown as 0.00.
+pub fn contenders(decision: &Decision) -> impl Iterator<Item = &Candidate> {
+    let ranked = decision.candidates.iter().enumerate();
+    ranked.filter(|(rank, candidate)| *rank < 4 || candidate.probability >= 0.005).map(|(_, candidate)| candidate)
 }
 
 /// What a step did and saw beside its decisions, each with a label.

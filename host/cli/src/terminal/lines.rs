@@ -3,7 +3,7 @@
 use console::{Style, StyledObject};
 use itertools::Itertools;
 use jevhost_core::result::{FlowResult, JudgeInfo, RequestNote, RunResult, StepResult};
-use jevhost_core::text::{cut, printable};
+use jevhost_core::text::{cut, printable, quoted};
 use jevhost_core::{Reason, Status, Usage};
 
 /// The stream that a line is for, since each has colour or not by itself.
@@ -69,9 +69,19 @@ impl Stream {
 
     /// How a flow or a row ended.
     pub fn flow(self, flow: &FlowResult) -> String {
+        self.ending(flow, flow.message.as_deref())
+    }
+
+    /// The same beside its steps, without a message that one of them has told.
+    pub fn flow_beside_steps(self, flow: &FlowResult) -> String {
+        let is_new = |message: &&str| flow.steps.iter().all(|step| step.message.as_deref() != Some(message));
+        self.ending(flow, flow.message.as_deref().filter(is_new))
+    }
+
+    fn ending(self, flow: &FlowResult, message: Option<&str>) -> String {
         let attempts = if flow.attempts > 1 { format!(", {} attempts", flow.attempts) } else { String::new() };
         let healed = if flow.healed.is_empty() { String::new() } else { format!(", {} healed", flow.healed.len()) };
-        let why = why(flow.reason, flow.message.as_deref()).map(|why| format!(": {}", printable(&why)));
+        let why = why(flow.reason, message).map(|why| format!(": {}", printable(&why)));
         let took = self.dim(format!("{}{attempts}{healed}", duration(flow.duration_ms)));
         format!(
             "{} {}{}  {took}",
@@ -93,7 +103,8 @@ impl Stream {
 pub fn held(step: &StepResult) -> impl Iterator<Item = String> {
     let requests = step.commits.iter().filter(|_| step.reason == Some(Reason::DryRun));
     requests.flat_map(|held| {
-        let fields = held.fields.iter().map(|(name, value)| printable(&format!("  {name} = {value}")));
+        let fields =
+            held.fields.iter().map(|(name, value)| printable(&format!("  {} = {}", quoted(name), quoted(value))));
         std::iter::once(printable(&format!("not sent: {} {}", held.method, held.url))).chain(fields)
     })
 }

@@ -79,7 +79,7 @@ impl Watcher {
         let was_run = !matches!(flow.reason, Some(Reason::AlreadyDone | Reason::NotRun));
         let needs_a_look = !flow.status.is_ok() || flow.reason == Some(Reason::DryRun);
         if self.telling != Telling::Rows {
-            told.push(format!("{}\n", Stream::Err.flow(flow)));
+            told.push(format!("{}\n", Stream::Err.flow_beside_steps(flow)));
         } else if needs_a_look || (was_run && self.bar.is_none()) {
             told.push(Stream::Err.flow(flow));
             told.extend(flow.steps.iter().flat_map(lines::held).map(|line| format!("  {line}")));

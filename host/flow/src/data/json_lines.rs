@@ -12,6 +12,9 @@ use crate::{Error, Value, limits};
 type Cells = IndexMap<String, Value<String>>;
 
 pub(super) fn read(text: &str, wanted: &Wanted, data: &mut Data) -> Result<(), Error> {
+    if text.trim_start().starts_with('[') {
+        return Err(data.error(1, "this is a JSON array, not JSON Lines").hint("`jq -c '.[]'` converts it"));
+    }
     // The column of each spelling that has been met.
     let mut spellings: IndexMap<String, String> = IndexMap::new();
     for (text, line) in text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty()) {

@@ -1,6 +1,7 @@
 //! The rows of `--data`: CSV as spreadsheets save it, or JSON Lines.
 
 mod json_lines;
+mod margins;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -66,11 +67,16 @@ impl Data {
         }
         let remedy = "save it as \"CSV UTF-8\", or name its code page, as in --encoding windows-1252";
         let text = text::unix_lines(text::decode(file, &bytes, encoding, remedy)?);
+        if text.trim_start().starts_with("```") {
+            return Err(Error::new("the file is inside a Markdown fence").in_file(file).hint(text::UNFENCE));
+        }
         let is_json = matches!(extension.as_str(), "jsonl" | "ndjson" | "json") || text.trim_start().starts_with("{\"");
         let mut data = Self { file: file.to_owned(), columns: Vec::new(), rows: Vec::new() };
         if is_json { json_lines::read(&text, wanted, &mut data) } else { table::read(&text, wanted, &mut data) }?;
         if data.rows.is_empty() {
-            return Err(Error::new("the file has no rows of data").in_file(file));
+            return Err(Error::new("the file has no rows of data")
+                .in_file(file)
+                .hint("it needs a header, and a row below"));
         }
         Ok(data)
     }

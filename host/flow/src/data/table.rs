@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use jevhost_core::text::{fold, squeeze};
 
-use super::{Data, Wanted};
+use super::{Data, Wanted, margins};
 use crate::{Error, Value};
 
 /// On a tie, the first wins: a tab or a semicolon is seldom there by chance.
 const DELIMITERS: [u8; 4] = *b"\t;,|";
 /// How many lines with content are looked at to find the header.
 const SAMPLE: usize = 30;
+const MOST_TITLES: usize = 8;
 
 struct Record<'a> {
     line: u32,
@@ -55,8 +56,14 @@ fn records(text: &str, delimiter: u8, mut line: u32) -> impl Iterator<Item = Rec
 /// The place of the header among the first records, and how well this reading fits.
 fn find_header(sample: &[Record], wanted: &HashSet<String>) -> (usize, (usize, usize, usize)) {
     let hits = |record: &Record| record.cells.iter().filter(|cell| wanted.contains(&fold(cell))).count();
-    let most = sample.iter().map(hits).max().unwrap_or_default();
-    let by_name = sample.iter().position(|record| most > 0 && hits(record) == most);
+    // What stands above the header is dropped, so a cell of data that happens to be a name must not make one.
+    let under_titles = |(index, record): &(usize, &Record)| {
+        let is_title = |above: &Record| above.filled() < record.filled().max(2);
+        *index <= MOST_TITLES && sample[..*index].iter().all(is_title)
+    };
+    let candidates = || sample.iter().enumerate().filter(under_titles);
+    let most = candidates().map(|(_, record)| hits(record)).max().unwrap_or_default();
+    let by_name = candidates().find(|(_, record)| most > 0 && hits(record) == most).map(|(index, _)| index);
     let index = by_name.unwrap_or_else(|| header_by_shape(sample));
     let Some((header, rows)) = sample.get(index..).and_then(<[Record]>::split_first) else { return (0, (0, 0, 0)) };
     let fitting = rows.iter().filter(|row| row.cells.len() == header.cells.len()).count();
@@ -77,7 +84,7 @@ fn header_by_shape(sample: &[Record]) -> usize {
     let start = start.unwrap_or_default();
     let several = sample[start..].iter().position(|record| record.filled() > 1);
     // Rows with one cell far outnumber titles: a late row with two is a ragged row, not a header.
-    start + several.filter(|titles| *titles <= 5 && start + titles + 1 < sample.len()).unwrap_or_default()
+    start + several.filter(|titles| *titles <= MOST_TITLES && start + titles + 1 < sample.len()).unwrap_or_default()
 }
 
 pub(super) fn read(text: &str, wanted: &Wanted, data: &mut Data) -> Result<(), Error> {
@@ -97,7 +104,8 @@ pub(super) fn read(text: &str, wanted: &Wanted, data: &mut Data) -> Result<(), E
     let Some(header) = records.next() else { return Ok(()) };
     let header = Header::read(&header, data)?;
     let reads_all = wanted.whole_row || names.is_empty();
-    records.try_for_each(|record| header.add_row(record, reads_all, data))
+    records.try_for_each(|record| header.add_row(record, reads_all, data))?;
+    margins::check(data)
 }
 
 struct Header {
@@ -141,7 +149,9 @@ impl Header {
                 cells.insert(name.clone(), Value::Text(cell));
             } else if reads_all && !cell.trim().is_empty() {
                 let title = format!("column {} has a value here, and no name on line {}", index + 1, self.line);
-                return Err(data.error(line, title).hint("name the column, or take it out"));
+                return Err(data
+                    .error(line, title)
+                    .hint("name the column or take it out, and keep the header on one line"));
             }
         }
         data.add_row(line, cells)

@@ -31,6 +31,7 @@ impl Reader<'_> {
         flow.setup = fields.read("setup", |steps| self.steps(steps))?.unwrap_or_default();
         flow.steps = self.some_steps(fields.need("steps")?)?;
         flow.teardown = fields.read("teardown", |steps| self.steps(steps))?.unwrap_or_default();
+        flow.unread = std::mem::take(&mut self.unread);
         if let Some(login) = fields.entry("login").filter(|_| flow.url.is_none()) {
             return Err(login.key.error("`login` needs the flow's `url`").hint("that is where its `check` is made"));
         }

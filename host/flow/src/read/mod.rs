@@ -25,6 +25,8 @@ pub(crate) struct Reader<'a> {
     pub columns: Columns<'a>,
     /// The steps come from an agent, which may name nodes, and may reach neither the environment nor most files.
     pub agent: bool,
+    /// The names from `--set` that nothing has read yet.
+    unread: Vec<String>,
     /// The files that are being read, outermost first.
     including: Vec<PathBuf>,
     parsed: HashMap<PathBuf, Node>,
@@ -35,7 +37,8 @@ pub(crate) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(loader: &'a Loader<'a>, columns: Columns<'a>) -> Self {
         let (names, including, parsed) = Default::default();
-        Self { loader, names, columns, agent: false, including, parsed, steps: 0, depth: 0 }
+        let unread = loader.set.keys().cloned().collect();
+        Self { loader, names, columns, unread, agent: false, including, parsed, steps: 0, depth: 0 }
     }
 
     fn template(&mut self, node: &Node) -> Result<Template, Error> {

@@ -47,6 +47,8 @@ impl Reader<'_> {
     pub(super) fn resolve(&mut self, node: &Node, path: &[String]) -> Result<(), Error> {
         let Some((first, rest)) = path.split_first() else { return Ok(()) };
         let whole = path.join(".");
+        let is_column = |name: &str| matches!(self.columns, Columns::Known(data) if data.has(name));
+        self.unread.retain(|name| name != first && !(is_column(name) && fold(name) == fold(&whole)));
         match (first.as_str(), rest, self.meaning(first)) {
             ("run", [id], _) if id == "id" => return Ok(()),
             ("env", [_], _) if self.agent => return Err(node.error("an agent's steps cannot read the environment")),

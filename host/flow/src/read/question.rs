@@ -106,7 +106,7 @@ impl Reader<'_> {
         match &mut self.columns {
             Columns::None => return Err(node.error("there is no row of data").hint("name a file with --data")),
             Columns::Wanted(wanted) => wanted.whole_row = true,
-            Columns::Known(_) => {}
+            Columns::Known(data) => self.unread.retain(|name| !data.has(name)),
         }
         Ok(GoalValues::Row)
     }

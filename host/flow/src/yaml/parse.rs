@@ -143,10 +143,12 @@ fn syntax_hint(text: &str, line: &str) -> &'static str {
     let indent = &line[..line.len() - line.trim_start().len()];
     if text.lines().any(|line| line.starts_with("<<<<<<<")) {
         "the file holds a merge conflict: resolve it"
+    } else if line.starts_with("```") {
+        text::UNFENCE
     } else if indent.contains('\t') {
         "indent with spaces, not tabs"
-    } else if text.lines().any(|line| line.starts_with('\u{a0}')) {
-        "the file is indented with no-break spaces, as text pasted from a web page may be: type plain spaces"
+    } else if text.lines().any(|line| line.starts_with('\u{a0}') || line.contains(":\u{a0}")) {
+        "the file has no-break spaces, as text pasted from a web page may: type plain spaces"
     } else if line.contains("${") {
         "put text with `${...}` in quotes"
     } else if line.contains('\\') {

@@ -55,6 +55,12 @@ fn one_column_may_hold_commas_and_have_a_title() {
 }
 
 #[test]
+fn a_record_is_not_taken_for_units_or_a_total() {
+    let data = load(WHOLE, "a.csv", b"name,city,fee\n,Oslo,\nA,Alta,1\nTotal,Paris,2\n", None).unwrap();
+    assert_eq!(data.rows.len(), 3);
+}
+
+#[test]
 fn a_code_page_must_be_named() {
     let bytes = b"name,postal code\nB\xf8,1\n";
     assert!(told(&load(BY_NAME, "a.csv", bytes, None).unwrap_err()).contains("--encoding windows-1252"));
@@ -82,6 +88,11 @@ fn a_bad_file_is_refused_with_its_line() {
         (WHOLE, "a.csv", "a,A\n1,2\n", "a.csv:1: two columns are named"),
         (WHOLE, "a.csv", "a,b,\n1,2,3\n", "a.csv:2: column 3 has a value"),
         (WHOLE, "a.csv", "a,b\n1,2\na,b\n", "a.csv:3: this row repeats the header"),
+        (WHOLE, "a.csv", "a,b\nx,1\ny,2\nTotal:,3\n", "a.csv:4: this row looks like a total"),
+        (WHOLE, "a.csv", "a,b\n,kg\nx,1\ny,2\n", "a.csv:2: this row looks like units"),
+        (WHOLE, "a.csv", "```\na,b\nx,1\n```", "Markdown fence"),
+        (WHOLE, "a.json", "[{\"a\": 1}]", "a JSON array"),
+        (BY_NAME, "a.csv", "a,b\n1,2\nname,postal code\n3,4\n", "`name` is not defined"),
         (WHOLE, "a.csv", "a,b\n,\n", "a.csv: the file has no rows"),
         (WHOLE, "a.csv", "", "a.csv: the file has no rows"),
         (WHOLE, "a.xlsx", "PK", "a.xlsx: this is a workbook"),
