@@ -70,6 +70,29 @@ fn a_commit_with_no_request_to_hold_is_journaled_too() {
 }
 
 #[test]
+fn a_journal_that_cannot_be_written_keeps_the_commit_in_and_stops_the_run() {
+    let scene = with_rows("Ada Bo");
+    let journal = scene.path("done.db");
+    scene.site.route("/", move |_| {
+        std::fs::remove_file(&journal).unwrap();
+        Reply::html(FORM)
+    });
+    assert_eq!(scene.run(JOURNALED).exits(5).says("done.db").each("reason"), json!(["write-error", "not-run"]));
+    assert_eq!(scene.site.visits("/save"), 0);
+}
+
+#[test]
+fn a_commit_that_could_not_be_clicked_leaves_its_row_to_run_again() {
+    let scene = with_rows("Ada");
+    scene.flow("steps: [form: {Name: '${name}'}, {click: Save, commit: true, timeout: 500ms}]");
+    scene.site.page("/", &FORM.replace("<button>", "<button disabled>"));
+    scene.run(JOURNALED).ends(1, "disabled");
+    scene.site.page("/", FORM);
+    scene.run(JOURNALED).passes();
+    assert_eq!(take_names(&scene), "Ada");
+}
+
+#[test]
 fn a_journal_takes_up_a_key_without_forgetting_its_rows() {
     let scene = with_rows("");
     let (before, after) = ("id,name\n1,Ada\n2,Bo\n", "Name,ID\nCy,3\nBob,2\nAda,1\n");

@@ -106,7 +106,9 @@ impl Journal {
         let write = move || journal.store.lock().mark(&journal.flow, &journal.rows[index].0, state);
         let failed = |cause: String| format!("the journal {} cannot be written: {cause}", self.path.display());
         let written = tokio::task::spawn_blocking(write).await.map_err(|error| failed(error.to_string()))?;
-        written.map_err(|error| failed(error.to_string()))
+        written.map_err(|error| failed(error.to_string()))?;
+        // SQLite would go on writing to a file that has no name any more.
+        if self.path.exists() { Ok(()) } else { Err(failed("it has been moved or deleted".to_owned())) }
     }
 }
 

@@ -66,7 +66,7 @@ impl RowGate {
             Err(failure) if failure.reason == Reason::ExpectedStatus => RowState::Done,
             Err(_) if was_only_refused => RowState::Rejected,
             Err(_) if committed => RowState::Attempted,
-            Err(_) if self.marked.initialized() => self.journal.found(self.row),
+            Err(failure) if self.marked.initialized() && never_reached_the_page(failure) => self.journal.found(self.row),
             Err(_) => return Ok(()),
         };
         self.mark(state).await
@@ -76,6 +76,11 @@ impl RowGate {
         let unwritten = |message| Failure { ends_run: true, ..Failure::new(Reason::WriteError, message) };
         self.journal.mark(self.row, state).await.map_err(unwritten)
     }
+}
+
+/// The click that was to commit could not be made.
+fn never_reached_the_page(failure: &Failure) -> bool {
+    matches!(failure.reason, Reason::Disabled | Reason::Covered | Reason::Hidden | Reason::Unsteady | Reason::NotFound)
 }
 
 #[async_trait]
