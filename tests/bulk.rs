@@ -43,7 +43,10 @@ fn a_second_run_sends_only_what_was_refused() {
     assert_eq!(scene.run(JOURNALED).each("status")[3], "passed");
     assert_eq!(take_names(&scene), "Ada bad odd Ada");
     let ran = scene.run(JOURNALED);
-    assert_eq!(ran.says("--redo 3").each("reason"), json!(["already-done", "rejected", "effect-unknown", "already-done"]));
+    assert_eq!(
+        ran.says("--redo 3").each("reason"),
+        json!(["already-done", "rejected", "effect-unknown", "already-done"])
+    );
     assert_eq!(take_names(&scene), "bad");
     scene.run(&format!("{JOURNALED} --redo 3"));
     assert_eq!(take_names(&scene), "bad odd");
@@ -166,12 +169,16 @@ fn the_judge_is_asked_about_a_form_once_though_its_page_grows() {
     scene.site.route("/", move |_| {
         let mut visits = visits.lock();
         *visits += 1;
-        let rows: String = (0..*visits).map(|n| format!("<tr><td>{}<td><button>Drop</button>", "x".repeat(n + 1))).collect();
+        let rows: String =
+            (0..*visits).map(|n| format!("<tr><td>{}<td><button>Drop</button>", "x".repeat(n + 1))).collect();
         Reply::html(format!("<!doctype html><p>{visits} members</p><table><tr><th>Who<th>What{rows}</table>{FORM}"))
     });
     scene.judge.pick("textbox \"Name\"").pick("button \"Save\"");
-    let ran = scene.flow("steps: [form: {What people call you: '${name}'}, click: the way to keep it]").run("--data rows.csv");
-    let requests: Vec<_> = ran.passes().each("usage").as_array().unwrap().iter().map(|usage| usage["requests"].clone()).collect();
+    let ran = scene
+        .flow("steps: [form: {What people call you: '${name}'}, click: the way to keep it]")
+        .run("--data rows.csv");
+    let requests: Vec<_> =
+        ran.passes().each("usage").as_array().unwrap().iter().map(|usage| usage["requests"].clone()).collect();
     assert_eq!(requests, [2, 0, 0]);
     assert_eq!(take_names(&scene), "Ada Bo Cy");
 }
@@ -190,7 +197,7 @@ fn ctrl_c_lets_the_save_in_flight_be_proved_and_a_second_process_is_refused() {
     let release = hold_saves(&scene);
     scene.file("jevhost.yaml", "defaults: {timeout: 2m}");
     let mut running = scene.start(&format!("flow.yaml {JOURNALED}"));
-    scene.site.await_visits("/save", 1);
+    running.await_visit(&scene.site, "/save");
     scene.run(JOURNALED).exits(2).says("another process");
     running.interrupt();
     running.await_text("Ctrl-C");
@@ -206,7 +213,7 @@ fn a_second_ctrl_c_stops_at_once_and_leaves_the_row_to_a_person() {
     let _release = hold_saves(&scene);
     scene.file("jevhost.yaml", "defaults: {timeout: 10m}");
     let mut running = scene.start(&format!("flow.yaml {JOURNALED}"));
-    scene.site.await_visits("/save", 1);
+    running.await_visit(&scene.site, "/save");
     running.interrupt();
     running.await_text("Ctrl-C");
     running.interrupt();

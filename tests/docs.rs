@@ -52,10 +52,15 @@ fn every_flow_and_configuration_in_the_manual_is_valid() {
                 scene.bytes("jevhost.yaml", &example);
             }
             let data = Regex::new(r"\$\{([A-Z][\w -]*)\}|values: (row)").unwrap();
-            let columns: std::collections::BTreeSet<_> = data.captures_iter(&example).map(|name| name.extract::<1>().1[0]).collect();
+            let columns: std::collections::BTreeSet<_> =
+                data.captures_iter(&example).map(|name| name.extract::<1>().1[0]).collect();
             let header = columns.into_iter().collect::<Vec<_>>().join(",");
             scene.bytes("rows.csv", format!("{header}\n{header}\n"));
-            let ran = scene.jevhost(if header.is_empty() { "validate flow.yaml" } else { "validate flow.yaml --data rows.csv" });
+            let ran = scene.jevhost(if header.is_empty() {
+                "validate flow.yaml"
+            } else {
+                "validate flow.yaml --data rows.csv"
+            });
             // Policies are loaded last, and the manual's own are not built here.
             let lacks_only_a_policy = ran.output().contains(".wasm cannot be used: it cannot be read");
             if ran.code != Some(0) && !lacks_only_a_policy {

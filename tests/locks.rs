@@ -27,7 +27,8 @@ fn recorded(page: &str, pick: &str, flow: &str) -> Scene {
 #[test]
 fn a_lock_reads_well_and_replays_with_no_judge() {
     let flow = "steps: [click: the way to finish, expect: it all looks fine]";
-    let scene = recorded(&format!("<title>Desk</title><h1>Order</h1>{}", buttons(&["Wait", "Conclude"])), "Conclude", flow);
+    let scene =
+        recorded(&format!("<title>Desk</title><h1>Order</h1>{}", buttons(&["Wait", "Conclude"])), "Conclude", flow);
     let lock = scene.read("flow.lock.yaml");
     for words in ["step: 'click: the way to finish'", "role: button", "name: Conclude", "heading \"Order\"\n"] {
         assert!(lock.contains(words), "{words:?} is not in\n{lock}");
@@ -41,7 +42,8 @@ fn a_lock_reads_well_and_replays_with_no_judge() {
 
 #[test]
 fn a_row_is_followed_and_never_swapped_for_its_neighbour_or_its_twin() {
-    let scene = recorded(&shelf(&["Emma", "Dune"]), "^n\\d+: button.*Dune", "steps: [click: whatever borrows the sandy one]");
+    let scene =
+        recorded(&shelf(&["Emma", "Dune"]), "^n\\d+: button.*Dune", "steps: [click: whatever borrows the sandy one]");
     scene.site.page("/", &shelf(&["Dune", "Ulysses", "Emma"]));
     scene.run(REPLAY).passes();
     scene.site.page("/", &shelf(&["Emma", "Dune Messiah"]));
@@ -87,7 +89,8 @@ fn a_guard_still_stops_a_locked_click() {
 #[test]
 fn a_claim_needs_its_page_less_what_ticks_or_is_ignored() {
     let clock = "<p id=clock></p><script>setInterval(() => clock.textContent = `Up ${Date.now()} ms`, 300); clock.textContent = 'Up 0 ms'</script>";
-    let page = |balance: &str, build: &str| format!("<h1>Account</h1><p>Balance {balance}</p><p>Build {build}</p>{clock}");
+    let page =
+        |balance: &str, build: &str| format!("<h1>Account</h1><p>Balance {balance}</p><p>Build {build}</p>{clock}");
     let scene = recorded(&page("0", "abc"), "nothing", "ignore: ['Build *']\nsteps: [expect: we are square]");
     scene.site.page("/", &page("0", "def"));
     scene.run(REPLAY).passes();

@@ -5,10 +5,16 @@ pub mod support;
 
 mod act;
 mod builtin;
+mod bulk;
 mod checks;
 mod cli;
+mod docs;
+mod examples;
 mod extract;
 mod goals;
 mod harness;
+mod locks;
 mod questions;
+mod released;
 mod secrets;
+mod suites;

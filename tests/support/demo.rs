@@ -1,4 +1,3 @@
-use std::fs;
 use std::process::Command;
 
 use super::{Running, Scene, repository};
@@ -18,12 +17,7 @@ impl Demo {
         let origin = server.await_text("\n").stdout.trim().to_owned();
 
         let scene = Scene::new("");
-        for file in fs::read_dir(repository("examples").join(folder)).unwrap().flatten() {
-            if file.path().is_file() {
-                scene.bytes(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
-            }
-        }
-        scene.env("DEMO_PASSWORD", "demo-password");
+        scene.copy(&format!("examples/{folder}")).env("DEMO_PASSWORD", "demo-password");
         (Self { origin, _server: server }, scene)
     }
 }

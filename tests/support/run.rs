@@ -6,7 +6,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::PATIENCE;
+use super::{PATIENCE, Site};
 
 /// A process that is killed when this is dropped.
 pub struct Running {
@@ -47,6 +47,13 @@ impl Running {
         let ran = self.so_far();
         ran.says(text);
         ran
+    }
+
+    /// Waits until the site has had a request for this path.
+    #[track_caller]
+    pub fn await_visit(&mut self, site: &Site, path: &str) {
+        self.until(|running| running.has_ended() || site.visits(path) > 0);
+        assert!(site.visits(path) > 0, "it never asked for {path}\n{}", self.so_far());
     }
 
     #[track_caller]

@@ -5,7 +5,7 @@ use std::process::Command;
 use parking_lot::Mutex;
 use tempfile::TempDir;
 
-use super::{Judge, Ran, Running, Site};
+use super::{Judge, Ran, Running, Site, repository};
 
 /// A site, a scripted judge, and an empty folder to run in. Texts and arguments may hold `{{site}}`, `{{other}}` and `{{judge}}`.
 pub struct Scene {
@@ -37,6 +37,14 @@ impl Scene {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
+        self
+    }
+
+    /// Copies the files of a folder of the repository.
+    pub fn copy(&self, folder: &str) -> &Self {
+        for file in fs::read_dir(repository(folder)).unwrap().flatten().filter(|file| file.path().is_file()) {
+            self.bytes(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
         self
     }
 

@@ -1,0 +1,51 @@
+//! Files that earlier releases wrote still open, and still mean the same.
+
+use crate::support::*;
+
+fn first_release() -> Scene {
+    let scene = Scene::new("");
+    scene.copy("fixtures/released/0.1").site.page("/", &scene.read("page.html"));
+    scene
+}
+
+#[test]
+fn a_lock_replays() {
+    let scene = first_release();
+    let ran = scene.suite("lend.yaml --base-url {{site}} --lock replay --judge none");
+    assert_eq!(ran.passes().flow()["outputs"]["due"]["answer"], "days");
+    assert_eq!(scene.site.saved()[0]["lend"], "Dune");
+}
+
+#[test]
+fn a_journal_knows_its_rows_by_content_and_by_key() {
+    let scene = first_release();
+    for journal in ["by-content.db", "by-key.db --key id"] {
+        let ran = scene.suite(&format!("wish.yaml --base-url {{{{site}}}} --data wishes.csv --journal {journal}"));
+        assert_eq!(ran.exits(1).each("reason"), json!(["already-done", "rejected", "effect-unknown", "already-done"]));
+        assert_eq!(scene.site.take_saved(), json!([{"wish": "Refused"}]));
+    }
+}
+
+#[test]
+fn a_saved_session_signs_in() {
+    let scene = first_release();
+    scene.site.page("/", r#"<button onclick="save(['{{cookies}}', localStorage.shelf])">Go</button>"#);
+    // Storage belongs to an origin, and the site has another port in each run.
+    scene.file("session.json", &scene.read("session.json").replace("http://127.0.0.1:8600", "{{site}}"));
+    scene.flow("browser: {storage_state: session.json}\nsteps: [click: Go]").run("").passes();
+    assert_eq!(scene.site.saved(), json!([["reader=ada", "north"]]));
+}
+
+#[test]
+fn a_result_is_read_with_nothing_lost() {
+    fn holds(whole: &Value, part: &Value) -> bool {
+        match part {
+            Value::Object(fields) => fields.iter().all(|(key, field)| holds(&whole[key], field)),
+            Value::Array(items) => items.iter().enumerate().all(|(place, item)| holds(&whole[place], item)),
+            _ => whole == part,
+        }
+    }
+    let scene = first_release();
+    let (ran, saved) = (scene.jevhost("report merge result.json --json"), scene.read("result.json"));
+    assert!(holds(&ran.exits(1).json, &serde_json::from_str(&saved).unwrap()), "{ran}");
+}
