@@ -12,7 +12,7 @@ use crate::support::*;
 const FORM: &str = r#"<form method=post action=/save
     onsubmit="action += {bad: '?status=422', odd: '?status=500'}[who.value.slice(0, 3)] ?? ''">
     <label>Name <input id=who name=name></label> <button>Save</button></form>"#;
-const FLOW: &str = "steps: [form: {Name: '${name}'}, click: Save, {assert: {title: Saved}, timeout: 2s}]";
+const FLOW: &str = "steps: [form: {Name: '${name}'}, click: Save, assert: {title: Saved}]";
 const JOURNALED: &str = "--data rows.csv --journal done.db";
 
 fn with_rows(names: &str) -> Scene {

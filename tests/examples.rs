@@ -11,3 +11,14 @@ fn the_demo_runs_to_its_end_with_the_embedded_judge() {
     demo.arg("--output").arg(output.path()).env("JEVHOST", env!("CARGO_BIN_EXE_jevhost"));
     Running::start(demo).wait().passes().says("policy rules denied it").says("All went as it should");
 }
+
+#[test]
+fn a_goal_that_was_recorded_replays_on_a_list_that_has_grown() {
+    let (demo, scene) = Demo::with_examples("demo");
+    for origin in [demo.origin.clone(), demo.origin.replace("127.0.0.1", "localhost")] {
+        let flow = scene.read("goal.yaml");
+        scene.suite(&format!("goal.yaml --base-url {origin} --lock record --judge local")).passes();
+        scene.file("goal.yaml", &flow.replace("Coffee", "Coffee and Tea"));
+        scene.suite(&format!("goal.yaml --base-url {origin} --lock replay --judge none")).passes();
+    }
+}

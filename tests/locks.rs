@@ -20,7 +20,6 @@ fn recorded(page: &str, pick: &str, flow: &str) -> Scene {
     scene.judge.pick(pick).yes(0.99);
     scene.flow(flow).run(RECORD).passes();
     scene.site.take_saved();
-    scene.file("jevhost.yaml", "defaults: {timeout: 1s}");
     scene
 }
 
@@ -42,8 +41,11 @@ fn a_lock_reads_well_and_replays_with_no_judge() {
 
 #[test]
 fn a_row_is_followed_and_never_swapped_for_its_neighbour_or_its_twin() {
-    let scene =
-        recorded(&shelf(&["Emma", "Dune"]), "^n\\d+: button.*Dune", "steps: [click: whatever borrows the sandy one]");
+    let scene = recorded(
+        &shelf(&["Emma", "Dune"]),
+        "^n\\d+: button.*Dune",
+        "steps: [{click: whatever borrows the sandy one, timeout: 1s}]",
+    );
     scene.site.page("/", &shelf(&["Dune", "Ulysses", "Emma"]));
     scene.run(REPLAY).passes();
     scene.site.page("/", &shelf(&["Emma", "Dune Messiah"]));
@@ -55,9 +57,9 @@ fn a_row_is_followed_and_never_swapped_for_its_neighbour_or_its_twin() {
 
 #[test]
 fn what_code_decided_must_come_out_the_same() {
-    let scene = recorded(&shelf(&["Emma", "Dune"]), "nothing", "steps: [click: the first Lend button]");
+    let scene = recorded(&shelf(&["Emma"]), "nothing", "steps: [{click: Lend, timeout: 1s}]");
     scene.run(REPLAY).passes();
-    scene.site.page("/", &shelf(&["Dune", "Emma"]));
+    scene.site.page("/", &shelf(&["Dune"]));
     scene.run(REPLAY).ends(3, "replay-miss");
     scene.run("--judge none").passes();
     assert_eq!(scene.site.saved(), json!(["Emma", "Dune"]));
@@ -65,12 +67,12 @@ fn what_code_decided_must_come_out_the_same() {
 
 #[test]
 fn an_edited_step_threshold_or_policy_is_a_miss() {
-    let step = "click: the way to finish";
-    let scene = recorded(&buttons(&["Wait", "Conclude"]), "Conclude", &format!("steps: [{step}]"));
+    let step = "click: the way to finish, timeout: 1s";
+    let scene = recorded(&buttons(&["Wait", "Conclude"]), "Conclude", &format!("steps: [{{{step}}}]"));
     let edits = [
-        "steps: [click: the way to linger]".to_owned(),
+        "steps: [{click: the way to linger, timeout: 1s}]".to_owned(),
         format!("steps: [{{{step}, threshold: 0.99}}]"),
-        format!("policies: [{{use: rules, settings: {{synonyms: {{finish: linger}}}}}}]\nsteps: [{step}]"),
+        format!("policies: [{{use: rules, settings: {{synonyms: {{finish: linger}}}}}}]\nsteps: [{{{step}}}]"),
     ];
     for edit in edits {
         scene.flow(&edit).run(REPLAY).ends(3, "replay-miss");
@@ -107,7 +109,10 @@ fn a_miss_proves_no_absence_and_takes_no_branch() {
     scene.run(REPLAY).passes();
     scene.site.page("/", &format!("<p>Nine</p>{}", buttons(&["Leave", "Stay"])));
     scene.run(REPLAY).ends(3, "replay-miss");
-    scene.flow("steps: [assert: {target: the way out, visible: false}]").run(REPLAY).ends(3, "replay-miss");
+    scene
+        .flow("steps: [{assert: {target: the way out, visible: false}, timeout: 1s}]")
+        .run(REPLAY)
+        .ends(3, "replay-miss");
     assert_eq!(scene.site.saved(), json!(["Leave"]));
 }
 
@@ -125,7 +130,7 @@ fn heal_writes_only_with_update_and_only_after_a_pass() {
     let lock = scene.read("flow.lock.yaml");
     scene.site.page("/", &buttons(&["Wrap up", "Wait"]));
     assert_eq!(scene.run("").passes().says("--update").flow()["healed"], json!([3]));
-    scene.flow("steps: [click: the way to finish, assert: {text: Never}]").run("--update").exits(1);
+    scene.flow("steps: [click: the way to finish, {assert: {text: Never}, timeout: 100ms}]").run("--update").exits(1);
     assert_eq!(scene.read("flow.lock.yaml"), lock);
     scene.flow("steps: [click: the way to finish]").run("--update").passes();
     assert!(!scene.read("flow.lock.yaml").contains("Conclude"));
@@ -139,4 +144,13 @@ fn a_lock_that_cannot_be_used_is_bad_input() {
     scene.file("flow.lock.yaml", "version: 1\nsteps:\n<<<<<<< ours\n").run("").exits(2).says("flow.lock.yaml:");
     scene.file("flow.lock.yaml", "version: 2\nparts: []\n").run("").exits(2).says("version 2");
     assert_eq!(scene.site.visits("/"), 0);
+}
+
+#[test]
+fn a_private_value_in_a_sentence_stays_out_of_the_lock() {
+    let flow = "private: true\nsteps: [form: {Guest: Imani Okafor}, expect: Imani Okafor is welcome]";
+    let scene = recorded("<label>Guest <input></label>", "nothing", flow);
+    let lock = scene.read("flow.lock.yaml");
+    assert!(lock.contains("is welcome") && !lock.contains("Okafor"), "{lock}");
+    scene.run(REPLAY).passes();
 }

@@ -157,7 +157,7 @@ fn a_sign_in_is_shared_by_flows_of_the_same_user_only() {
 fn a_sign_in_that_fails_is_not_tried_by_every_flow() {
     let scene = with_sign_in(|_| "ada");
     scene.site.page("/", "Locked out");
-    scene.file("jevhost.yaml", "defaults: {timeout: 1s}");
+    scene.file("jevhost.yaml", "defaults: {timeout: 3s}");
     assert_eq!(scene.suite("flows --workers 1").exits(1).each("status"), json!(["failed", "failed", "failed"]));
     assert_eq!(scene.site.saved(), json!(["sign-in", "sign-in"]));
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::wording::{Wording, path_of};
 
 const CELL_MARK: &str = " | ";
+const PRIVATE_MARK: &str = "[input:";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -70,4 +71,12 @@ impl fmt::Display for Control {
         }
         if self.place.is_empty() { Ok(()) } else { write!(f, " in {}", self.place) }
     }
+}
+
+/// A row or card of data: no part of a form's layout or of a menu, and with none of this row's values.
+pub(super) fn is_listed(page: &Page, node: &Node) -> bool {
+    let matters = |inner: &Node| inner.is_writable() || inner.is_chooser() || inner.text.contains(PRIVATE_MARK);
+    node.is_record()
+        && !page.subtree(node.n).iter().any(matters)
+        && !page.ancestors(node.n).any(|outer| outer.has_role(&["navigation", "menu", "menubar", "banner"]))
 }

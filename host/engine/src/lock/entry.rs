@@ -9,7 +9,7 @@ use jevhost_core::{Answer, Question, Shape};
 use jevhost_policy::{Asked, Decided, Pending, Stake, View, node_key, node_of_key, wit};
 use serde::{Deserialize, Serialize};
 
-use super::control::Control;
+use super::control::{Control, is_listed};
 use super::evidence::Evidence;
 use super::file::is_default;
 use super::wording::Wording;
@@ -109,6 +109,11 @@ impl<'a> Case<'a> {
         self.is_opinion() && self.blank.point != "extract"
     }
 
+    /// A goal's next action while it has inputs to write: if there is none, the goal goes on with those.
+    pub fn is_aside(&self) -> bool {
+        self.blank.point == "action" && self.blank.when.starts_with("bind-inputs")
+    }
+
     pub fn evidence(&self) -> &Evidence {
         self.evidence.get_or_init(|| Evidence::of(self.view, self.scope, self.wording))
     }
@@ -134,7 +139,10 @@ impl<'a> Case<'a> {
     fn among(&self) -> String {
         let page = self.view.page();
         let nodes = self.offers().into_iter().filter_map(|(_, n)| page.get(n?));
-        let controls = nodes.filter(|node| node.actionable || node.is_field());
+        // A list that grows, with a checkbox in each row, is no new place for a value.
+        let is_beside_form =
+            |n: u32| self.blank.point == "bind" && page.ancestors(n).any(|outer| is_listed(page, outer));
+        let controls = nodes.filter(|node| (node.actionable || node.is_field()) && !is_beside_form(node.n));
         let words = controls.map(|node| Control::of(page, node, self.wording)).join("\n");
         digest(words)[..DIGEST_CHARS].to_owned()
     }
@@ -177,7 +185,7 @@ impl<'a> Case<'a> {
             probability: verdict.probability.map(rounded),
             probabilities: shares.map(|answer| all_rounded(&answer.probabilities)).unwrap_or_default(),
             extras: verdict.extras.iter().cloned().collect(),
-            among: (!is_decided && !needs_evidence).then(|| self.among()),
+            among: (!is_decided && !needs_evidence && !self.is_aside()).then(|| self.among()),
             evidence: needs_evidence.then(|| self.evidence().clone()),
             ..entry
         }

@@ -22,7 +22,7 @@ use crate::failure::{Failure, Result};
 
 /// Stands before the words of each step of `login`.
 const LOGIN: &str = "login: ";
-/// A step may set other fields, or scroll on, while one of these is still to be found.
+/// A plain step may set other fields, or scroll on, while one of these is still to be found.
 const PATIENT_POINTS: [&str; 2] = ["bind", "option"];
 
 /// Where a verdict came from.
@@ -86,9 +86,11 @@ impl Keeper {
         state.repetitions.retain(|step, _| !step.starts_with(LOGIN));
     }
 
-    pub fn begin(&self, step: &Step) {
+    /// The step's own sentences may hold a value that is private, so they go through `redact`.
+    pub fn begin(&self, step: &Step, redact: impl FnOnce(&str) -> String) {
         if !self.is_idle() {
-            self.state.lock().begin(&step_words(step));
+            let words = redact(&step_words(step));
+            self.state.lock().begin(&words);
         }
     }
 
@@ -98,8 +100,8 @@ impl Keeper {
     }
 
     pub fn check_may_act(&self) -> Result<()> {
-        let waits =
-            self.state.lock().open.misses.iter().all(|(entry, _)| PATIENT_POINTS.contains(&entry.point.as_str()));
+        let may_come = |entry: &Entry| entry.when.is_empty() && PATIENT_POINTS.contains(&entry.point.as_str());
+        let waits = self.state.lock().open.misses.iter().all(|(entry, _)| may_come(entry));
         self.miss().filter(|_| !waits).map_or(Ok(()), Err)
     }
 

@@ -4,18 +4,18 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 use jevhost_core::text::digest;
-use jevhost_core::{Node, Page, State};
+use jevhost_core::{Page, State};
 use jevhost_policy::{Decided, wit};
 use parking_lot::Mutex;
 
 use super::answers::Reply;
+use super::control::is_listed;
 use super::entry::{Case, DECIDED, Entry};
 use super::evidence::without_numbers;
 use super::wording::path_of;
 
 /// What one form needs comes in the first rows, and what comes later is mostly about a single row.
 const CAPACITY: usize = 2_000;
-const PRIVATE_MARK: &str = "[input:";
 
 /// An answer is used again on the very same page. A pick outside any list is also used where only the lists, the
 /// numbers and the values in fields are different, as they are from row to row.
@@ -41,7 +41,7 @@ impl Memo {
             !has_namesake && !page.get(n).into_iter().chain(page.ancestors(n)).any(|outer| is_listed(page, outer))
         };
         let is_about_the_form = entry.evidence.is_none()
-            && (decided.verdict.status == DECIDED || entry.point == "bind")
+            && (decided.verdict.status == DECIDED || entry.point == "bind" || case.is_aside())
             && decided.verdict.keys.iter().filter_map(|key| case.node_of(key)).all(stands_alone);
         let key = match is_about_the_form {
             true => key(case, task, &outline(page)),
@@ -92,12 +92,4 @@ fn outline(page: &Page) -> String {
         }
     }
     without_numbers(&outline)
-}
-
-/// A row or card of data: no part of a form's layout or of a menu, and with none of this row's values.
-fn is_listed(page: &Page, node: &Node) -> bool {
-    let matters = |inner: &Node| inner.is_writable() || inner.is_chooser() || inner.text.contains(PRIVATE_MARK);
-    node.is_record()
-        && !page.subtree(node.n).iter().any(matters)
-        && !page.ancestors(node.n).any(|outer| outer.has_role(&["navigation", "menu", "menubar", "banner"]))
 }

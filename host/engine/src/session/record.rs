@@ -26,9 +26,9 @@ impl Session {
     pub(crate) fn begin_step(&mut self, step: &Step) -> Result<()> {
         // What came between two steps belongs to the earlier one.
         self.note_commits();
-        self.counsel.keeper.begin(step);
         (self.touched, self.has_acted) = (None, false);
         let text = self.step_text(step);
+        self.counsel.keeper.begin(step, |words| self.counsel.redactor().message(words));
         let mut current = Current::new(StepResult {
             file: (*step.place.file != *self.flow.file && step.place.line > 0)
                 .then(|| step.place.file.display().to_string()),

@@ -66,7 +66,9 @@ impl RowGate {
             Err(failure) if failure.reason == Reason::ExpectedStatus => RowState::Done,
             Err(_) if was_only_refused => RowState::Rejected,
             Err(_) if committed => RowState::Attempted,
-            Err(failure) if self.marked.initialized() && never_reached_the_page(failure) => self.journal.found(self.row),
+            Err(failure) if self.marked.initialized() && never_reached_the_page(failure) => {
+                self.journal.found(self.row)
+            }
             Err(_) => return Ok(()),
         };
         self.mark(state).await
