@@ -4,6 +4,7 @@
 pub mod support;
 
 mod act;
+mod authoring;
 mod builtin;
 mod bulk;
 mod checks;
@@ -14,6 +15,7 @@ mod extract;
 mod goals;
 mod harness;
 mod locks;
+mod policies;
 mod questions;
 mod released;
 mod secrets;

@@ -18,7 +18,7 @@ use crate::link::string;
 use crate::script;
 use crate::state::{Phase, Tab};
 
-const WORLD: &str = "jevhost";
+pub(crate) const WORLD: &str = "jevhost";
 const DISPATCH: &str = "function (name, ...args) { return this[name](...args) }";
 /// An advert that hangs must not hold up the page around it.
 pub(crate) const FRAME_PATIENCE: Duration = Duration::from_secs(5);

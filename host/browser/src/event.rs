@@ -1,6 +1,6 @@
 use std::fmt;
 
-use jevhost_core::Typed;
+use jevhost_core::{Handle, Typed};
 use tokio::sync::oneshot;
 
 /// Something that a page does by itself. Events come at any time, also while `act` or `capture` is pending, so they
@@ -15,6 +15,8 @@ pub enum Event {
     Write { request: Request, reply: oneshot::Sender<bool> },
     /// A tab or frame is about to load a document, or just has if that needed no request. `true` lets it.
     Navigation { url: String, tab_navigation: bool, reply: oneshot::Sender<bool> },
+    /// What a control holds, after [`crate::Context::follow`]. It may hold secrets.
+    Followed { handle: Handle, value: String },
     /// `allow` kept a request in.
     Refused { url: String, tab_navigation: bool },
 }

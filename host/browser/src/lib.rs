@@ -12,6 +12,7 @@ mod document;
 mod emulation;
 mod error;
 mod event;
+mod follow;
 mod gate;
 mod inspect;
 mod keyboard;

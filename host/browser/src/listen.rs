@@ -125,6 +125,7 @@ impl Core {
             "Runtime.consoleAPICalled" if params["type"] == "error" || params["type"] == "assert" => {
                 log(state, &list(&params["args"]).iter().map(printed).collect::<Vec<_>>().join(" "));
             }
+            "Runtime.bindingCalled" => crate::follow::followed(params).into_iter().for_each(|event| self.emit(event)),
             "Runtime.exceptionThrown" => {
                 let details = &params["exceptionDetails"];
                 log(state, &format!("{} {}", string(&details["text"]), printed(&details["exception"])));

@@ -25,6 +25,7 @@ const MODULES: &[&str] = &[
     include_str!("page/rest.js"),
     include_str!("page/scrolling.js"),
     include_str!("page/storage.js"),
+    include_str!("page/follow.js"),
     include_str!("page/agent.js"),
 ];
 

@@ -6,6 +6,7 @@
 mod commands;
 mod controls;
 mod counsel;
+mod examine;
 mod failure;
 mod goal;
 mod host;
@@ -25,6 +26,6 @@ pub use failure::Failure;
 pub use host::Host;
 pub use judges::JudgeChoice;
 pub use lock::LockMode;
-pub use session::{CommitGate, RunOptions, Session, StepListener, Tracing};
+pub use session::{CommitGate, RunOptions, Session, StepListener, Tracing, Watch};
 pub use settings::{Approval, Approver, Onlooker, Settings};
 pub use suite::{Progress, ProgressListener, Stop, Suite, SuiteOptions, merge_shards, read_result};

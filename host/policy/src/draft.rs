@@ -40,8 +40,8 @@ pub struct Pending {
     pub stake: Stake,
     /// Each policy's edit, in words.
     pub edits: Vec<String>,
-    /// The shape as the host offered it.
-    pub(crate) offered: wit::Shape,
+    /// As the host made it. Its edit, if any, is the caller's own.
+    original: wit::Draft,
     /// The places in the stack of the policies that edited it, and of the one that settled it.
     pub(crate) editors: Vec<usize>,
     pub(crate) settler: Option<usize>,
@@ -52,7 +52,7 @@ impl Pending {
     pub fn new(draft: wit::Draft) -> Self {
         let acts = ["target", "operation", "bind", "option", "action", "effect"].contains(&draft.point.as_str());
         let stake = if acts { Stake::Acting } else { Stake::Asserting };
-        Self { offered: draft.shape.clone(), draft, stake, edits: Vec::new(), editors: Vec::new(), settler: None }
+        Self { original: draft.clone(), draft, stake, edits: Vec::new(), editors: Vec::new(), settler: None }
     }
 
     #[must_use]
@@ -81,8 +81,8 @@ impl Pending {
 
     /// The draft as it was before any policy had its say, but for the options of a named vocabulary.
     pub(crate) fn unedited(&self) -> wit::Draft {
-        let shape = if self.draft.name.is_some() { &self.draft.shape } else { &self.offered };
-        wit::Draft { shape: shape.clone(), edit: None, ..self.draft.clone() }
+        let shape = if self.draft.name.is_some() { &self.draft.shape } else { &self.original.shape };
+        wit::Draft { shape: shape.clone(), ..self.original.clone() }
     }
 
     /// Checks one policy's edit against what it `sees`, drops what it has no right to, and lays the rest over the edits so far.
@@ -126,7 +126,8 @@ impl Pending {
         merged.must_ask = merged.settled.is_none() && (merged.must_ask || edit.must_ask);
         merged.subject = edit.subject.or(merged.subject.take());
         merged.instructions = edit.instructions.or(merged.instructions.take());
-        merged.threshold = edit.threshold.or(merged.threshold);
+        let callers = self.original.edit.as_ref().and_then(|own| own.threshold);
+        merged.threshold = callers.or(edit.threshold).or(merged.threshold);
         merged.hints.extend(edit.hints);
         merged.without.extend(edit.without);
         if self.draft.name.is_some() && !edit.options.is_empty() {
@@ -224,11 +225,11 @@ impl Pending {
     }
 }
 
-/// How much an effect holds the host back. Put as yes or no, it asks whether the action commits.
+/// How much an effect holds the host back.
 pub(crate) fn gravity(keys: &[String]) -> u8 {
     match keys {
         [key] if key == "forbidden" => 2,
-        [key] if key == "commit" || key == "yes" => 1,
+        [key] if key == "commit" => 1,
         _ => 0,
     }
 }

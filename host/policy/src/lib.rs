@@ -5,8 +5,10 @@
 
 mod ask;
 mod call;
+mod case;
 mod draft;
 mod error;
+mod grading;
 mod grant;
 mod limits;
 mod pairs;
@@ -21,8 +23,10 @@ pub mod wit;
 
 pub use ask::{Answered, Asked, Asker, Asking};
 pub use call::{Call, Interface, Reply};
+pub use case::{Case, CaseError};
 pub use draft::{Pending, Stake, node_key, node_of_key};
 pub use error::{CallError, Cause, LoadError, LoadFault, PolicyError};
+pub use grading::{Disagreement, Grading, Sieve, Tally};
 pub use grant::{Grant, Grants, Trusted, UnknownGrant};
 pub use limits::Limits;
 pub use pairs::{Actual, Agreement, Pair, Pairs, PairsError, Proposer, Subject};
@@ -30,5 +34,5 @@ pub use policy::{Builtin, Mode, Policy, Source, Spec};
 pub use runtime::{COMPILE_COMMAND, Compiler, compile_main};
 pub use sandbox::Sandbox;
 pub use stack::{Assessment, Decided, Proposed, Response, Ruling, Stack};
-pub use trial::{Examiner, Proposal, Trial, Unasked};
+pub use trial::{Examiner, Proposal, Recorded, Trial, Unasked};
 pub use view::{Members, View};

@@ -26,6 +26,8 @@ const OWNER_ONLY: u32 = 0o600;
 pub struct Pair {
     pub schema: u32,
     pub id: String,
+    /// The same in the pairs that several policies wrote of one decision.
+    pub decision: String,
     /// `decide`, `assess`, `respond` or `review`.
     pub call: String,
     pub point: String,
@@ -140,14 +142,50 @@ impl Subject {
     }
 }
 
+/// One decision that was really made.
+pub(crate) struct Occasion {
+    id: String,
+    actual: Actual,
+}
+
+impl From<Actual> for Occasion {
+    fn from(actual: Actual) -> Self {
+        Self { id: new_id(), actual }
+    }
+}
+
+fn new_id() -> String {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    let mut id = digest(format!("{:?} {} {}", SystemTime::now(), std::process::id(), COUNT.fetch_add(1, Relaxed)));
+    id.truncate(16);
+    id
+}
+
 impl Pair {
-    pub(crate) fn new(policy: &Policy, subject: Subject, proposal: Proposal, actual: Actual) -> Self {
-        static COUNT: AtomicU64 = AtomicU64::new(0);
-        let mut id = digest(format!("{:?} {} {}", SystemTime::now(), std::process::id(), COUNT.fetch_add(1, Relaxed)));
-        id.truncate(16);
+    /// What it records that its policy said.
+    pub fn recorded(&self) -> Proposal {
+        Proposal {
+            value: self.proposal.clone(),
+            why: reason(&self.why),
+            asked: self.asked.clone(),
+            needs_judge: self.verdict == Agreement::NeedsJudge,
+            failed: self.verdict == Agreement::Error,
+        }
+    }
+
+    /// The same pair, with what a policy says of it now.
+    #[must_use]
+    pub fn updated(self, policy: &Policy, proposal: Proposal) -> Self {
+        let occasion = Occasion { id: self.decision, actual: self.actual };
+        Self { id: self.id, model: self.model, ..Self::new(policy, self.subject, proposal, &occasion) }
+    }
+
+    pub(crate) fn new(policy: &Policy, subject: Subject, proposal: Proposal, occasion: &Occasion) -> Self {
+        let actual = occasion.actual.clone();
         Self {
             schema: SCHEMA,
-            id,
+            id: new_id(),
+            decision: occasion.id.clone(),
             call: subject.input.name().to_owned(),
             point: subject.input.point().to_owned(),
             policy: Proposer { name: policy.name().to_owned(), digest: policy.digest().to_owned() },
@@ -244,7 +282,8 @@ impl Pairs {
         }))
     }
 
-    pub(crate) fn append(&self, pair: &Pair) {
+    /// A failure is kept for [`Self::take_failure`].
+    pub fn append(&self, pair: &Pair) {
         let written = serde_json::to_vec(pair).map_err(io::Error::from).and_then(|mut line| {
             line.push(b'\n');
             self.file.lock().write_all(&line)

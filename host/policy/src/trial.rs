@@ -3,10 +3,11 @@
 use std::convert::Infallible;
 
 use async_trait::async_trait;
+use jevhost_core::{Answer, Question};
 use parking_lot::Mutex;
 
 use crate::stack::{Entry, Seat, decide, outcome, revise};
-use crate::{Answered, Asked, Asker, Asking, Call, CallError, Pending, Policy, Reply, Subject, wit};
+use crate::{Answered, Asked, Asker, Asking, Call, CallError, Pair, Pending, Policy, Reply, Subject, wit};
 
 /// What a policy made of a subject.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -37,6 +38,35 @@ impl Examiner for Unasked {
 
     async fn answer(&self, _: &Subject, _: Asking) -> Result<Option<Answered>, Infallible> {
         Ok(None)
+    }
+}
+
+/// Answers from a pair what has been answered before, and hands the rest on.
+pub struct Recorded<'a, E> {
+    pub pair: &'a Pair,
+    pub rest: &'a E,
+}
+
+#[async_trait]
+impl<E: Examiner> Examiner for Recorded<'_, E> {
+    type Error = E::Error;
+
+    async fn answer(&self, subject: &Subject, mut asking: Asking) -> Result<Option<Answered>, E::Error> {
+        let mut known = Answered::default();
+        asking.questions.retain(|question| {
+            let is_same = |asked: &&Asked| Question { id: question.id.clone(), ..asked.question.clone() } == *question;
+            let Some(Asked { answer: Some(answer), cut, .. }) = self.pair.asked.iter().find(is_same) else {
+                return true;
+            };
+            known.answers.push(Answer { id: question.id.clone(), ..answer.clone() });
+            known.cut |= cut;
+            false
+        });
+        if asking.questions.is_empty() {
+            return Ok(Some(known));
+        }
+        let new = self.rest.answer(subject, asking).await?;
+        Ok(new.map(|new| Answered { answers: [known.answers, new.answers].concat(), cut: known.cut || new.cut }))
     }
 }
 

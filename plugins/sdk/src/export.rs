@@ -82,7 +82,7 @@ impl<P: Package> about::Guest for Exported<P> {
             description: P::DESCRIPTION.into(),
             reviews: policy.reviews_requests().then(|| "requests".into()).into_iter().collect(),
             vocabularies: policy.vocabularies(),
-            extras: Vec::new(),
+            extras: vec![("grants".into(), P::Policy::GRANTS.join(","))],
         })
     }
 }

@@ -33,6 +33,9 @@ pub type Result<T> = std::result::Result<T, String>;
 /// Each call runs on a fresh instance: nothing that one call stores is there for the next.
 #[allow(unused_variables)]
 pub trait Policy: Default {
+    /// Grants that it wants beyond those of its exports, such as `claims` or `ask`, for `jevhost policy inspect` to explain.
+    const GRANTS: &[&str] = &[];
+
     /// Makes the policy from the operator's settings; an error refuses them at load. By default there are none.
     fn load(settings: &Settings) -> Result<Self> {
         if settings.is_empty() { Ok(Self::default()) } else { Err("this policy takes no settings".into()) }

@@ -5,6 +5,7 @@ import { adoptClosedRoot, catchUp, changes } from "./changes.js";
 import { chosenIn, describe, isDisabled, valueOf } from "./describe.js";
 import { boxOf, elementOf, focusedElement, idOf, isShown, nextFrame, nodeOf, outwards, sightFromRoot } from "./dom.js";
 import { beginWriting, chooseOptions, fieldOf, focusedLength, leaveField, takeFocus } from "./fields.js";
+import { follow } from "./follow.js";
 import { arm, disarm, wasHovered } from "./guard.js";
 import { labelsOf, referredBy } from "./names.js";
 import { currentEntries, entriesAround, fieldsOf, readChanges } from "./outline.js";
@@ -131,6 +132,7 @@ export const agent = {
     return ids.map(nodeOf).map((node) => (node ? inspect(node, entryNow(node)) : null));
   },
 
+  follow,
   node: nodeOf,
   document: () => document,
 

@@ -12,6 +12,7 @@ mod run;
 mod schema;
 mod snapshot;
 mod validate;
+mod watch;
 
 use crate::fault::{Fault, Outcome};
 
@@ -30,6 +31,11 @@ pub enum Command {
     Ask(ask::Args),
     /// Tell from a run's folder why it went as it did
     Explain(explain::Args),
+    /// Write, test, inspect and grade policies
+    #[command(subcommand)]
+    Policy(crate::policy::Command),
+    /// Open a window in which you work, and record your decisions beside what policies propose
+    Watch(watch::Args),
     /// Write an example flow and a configuration
     Init(init::Args),
     /// Open a window in which you sign in, and save its cookies and storage
@@ -56,6 +62,8 @@ impl Command {
             Self::Snapshot(args) => block_on(snapshot::run(args, json)),
             Self::Ask(args) => block_on(ask::run(args, json)),
             Self::Explain(args) => explain::run(args, json),
+            Self::Policy(command) => block_on(crate::policy::run(command, json)),
+            Self::Watch(args) => block_on(watch::run(args, json)),
             Self::Init(args) => init::run(args),
             Self::Login(args) => block_on(login::run(args)),
             Self::Report(command) => report::run(command, json),

@@ -63,7 +63,7 @@ impl Counsel {
     }
 
     /// The way to the judge itself.
-    pub(super) fn about<'a>(&'a self, seen: &'a Seen, scope: Option<u32>) -> Questioner<'a> {
+    pub fn about<'a>(&'a self, seen: &'a Seen, scope: Option<u32>) -> Questioner<'a> {
         Questioner {
             counsel: self,
             seen,

@@ -236,6 +236,7 @@ impl Counsel {
                 Event::Navigation { url, reply, .. } => {
                     let _ = reply.send(self.or_halt(self.review_navigation(&url).await).is_some());
                 }
+                Event::Followed { .. } => {}
                 Event::Refused { url, tab_navigation: true } => {
                     let url = self.redactor().url(&url);
                     self.halt(Failure::new(

@@ -7,6 +7,7 @@ mod patience;
 mod perform;
 mod record;
 mod target;
+mod watch;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -24,6 +25,7 @@ pub use self::options::{CommitGate, RunOptions, StepListener, Tracing};
 pub(crate) use self::perform::Deed;
 pub(crate) use self::record::millis;
 pub(crate) use self::target::{Aim, Found, Operation, Sought, no_pick};
+pub use self::watch::Watch;
 use crate::controls::Written;
 use crate::counsel::{Counsel, Seen};
 use crate::failure::{Failure, Result};
@@ -60,6 +62,8 @@ pub struct Session {
     pub(crate) has_acted: bool,
     /// The page that `n=` targets refer to.
     pub(crate) shown: Option<Seen>,
+    /// Under `watch`: the page that questions are about, whatever the browser shows by now.
+    frozen: Option<Seen>,
     pub(crate) began: Instant,
     pub(crate) steps: Vec<StepResult>,
     /// The lines of the steps that missed their lock, and were judged in place.
@@ -112,6 +116,7 @@ impl Session {
             touched: None,
             has_acted: false,
             shown: None,
+            frozen: None,
             began: Instant::now(),
             steps: Vec::new(),
             healed: Vec::new(),
@@ -151,6 +156,9 @@ impl Session {
     }
 
     pub(crate) async fn observe(&self) -> Result<Seen> {
+        if let Some(seen) = &self.frozen {
+            return Ok(seen.clone());
+        }
         let capture = self.context().await?.capture(self.read_timeout()).await;
         self.counsel.check_halt()?;
         Ok(self.counsel.see(capture?))

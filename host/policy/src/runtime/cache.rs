@@ -1,13 +1,17 @@
 //! Compiled components. They are native code, so they are read only from a folder that is this user's alone.
 
-use std::fs::{DirBuilder, File, Metadata};
+use std::fs::{DirBuilder, DirEntry, File, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use wasmtime::Engine;
 use wasmtime::component::Component;
+
+/// Each build of a policy in Python leaves tens of megabytes.
+const KEPT_BYTES: u64 = 512 << 20;
 
 pub(super) struct Cache {
     folder: PathBuf,
@@ -45,8 +49,25 @@ impl Cache {
         unsafe { Component::deserialize_file(engine, path) }.ok()
     }
 
+    /// Removes the oldest files beyond the size that is kept. A process that has one mapped is not disturbed.
+    fn trim(&self) -> io::Result<()> {
+        let dated = |entry: DirEntry| {
+            entry.metadata().and_then(|about| Ok((about.modified()?, about.len(), entry.path()))).ok()
+        };
+        let mut size = 0;
+        for (_, bytes, path) in self.folder.read_dir()?.flatten().filter_map(dated).sorted().rev() {
+            size += bytes;
+            if size > KEPT_BYTES {
+                std::fs::remove_file(path)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn put(&self, engine: &Engine, digest: &str, artefact: &[u8]) -> Option<Component> {
         let write = || -> io::Result<File> {
+            // It fails if another process is doing the same.
+            let _ = self.trim();
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
             file.write_all(artefact)?;
             file.as_file().sync_data()?;

@@ -31,10 +31,12 @@ impl Decided {
         if self.judged() { "judge".to_owned() } else { format!("policy:{}", self.policy) }
     }
 
-    /// The answer to the question that has the draft's own id, or else to the last one about it.
+    /// Of the answers that could have given its key, the one with the draft's own id, or else the last.
     pub fn answer(&self) -> Option<&Answer> {
-        let own = self.asked.iter().find(|asked| asked.question.id == self.verdict.draft);
-        own.or(self.asked.last())?.answer.as_ref()
+        let key = self.verdict.keys.first();
+        let answers = self.asked.iter().filter_map(|asked| asked.answer.as_ref());
+        let fitting = answers.filter(|answer| key.is_none_or(|key| answer.probabilities.contains_key(key)));
+        fitting.max_by_key(|answer| answer.id == self.verdict.draft)
     }
 
     fn new(seat: &Seat<'_>, verdict: wit::Verdict, asked: Vec<Asked>) -> Self {
@@ -65,7 +67,7 @@ impl Stack {
         let decided = self.decide_unobserved(view, task, drafts, asker).await?;
         for (pending, decided) in drafts.iter().zip(&decided) {
             let actual = Actual { value: outcome(&pending.draft.shape, &decided.verdict), by: decided.by() };
-            self.observe_draft(view, task, pending, &actual).await;
+            self.observe_draft(view, task, pending, &actual.into()).await;
         }
         Ok(decided)
     }

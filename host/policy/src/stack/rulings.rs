@@ -119,7 +119,7 @@ impl Stack {
             }
             reviews.push(review);
         }
-        self.observe(view, task, &call, &urls, &gravest.1).await;
+        self.observe(view, task, &call, &urls, &gravest.1.into()).await;
         Ok(reviews)
     }
 
@@ -139,11 +139,12 @@ impl Stack {
             }
             let (policy, judged) = (seat.policy.name().to_owned(), !asked.is_empty());
             let by = if judged { "judge".to_owned() } else { format!("policy:{policy}") };
-            self.observe(view, task, call, &[url], &Actual { value: reply.word(), by }).await;
+            self.observe(view, task, call, &[url], &Actual { value: reply.word(), by }.into()).await;
             let why = reply.why().to_owned();
             return Ok(Some(Ruling { what: reply, why, policy, standard: seat.policy.is_standard(), judged }));
         }
-        self.observe(view, task, call, &[url], &Actual { value: Reply::Abstain.word(), by: "host".to_owned() }).await;
+        self.observe(view, task, call, &[url], &Actual { value: Reply::Abstain.word(), by: "host".to_owned() }.into())
+            .await;
         Ok(None)
     }
 }

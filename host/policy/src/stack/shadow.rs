@@ -4,6 +4,7 @@ use jevhost_core::text::fold;
 
 use super::drafts::{named, outcome};
 use super::{Decided, Seat, Stack};
+use crate::pairs::Occasion;
 use crate::trial::{Unasked, propose};
 use crate::{Actual, Asker, Call, CallError, Interface, Mode, Pair, Pending, Proposal, Subject, View, wit};
 
@@ -36,6 +37,7 @@ impl Stack {
     pub async fn record_human(&self, proposed: &Proposed, actual: &str) {
         let Proposed { decided, view, task, pending, model } = proposed;
         let actual = Actual { value: as_key(&pending.draft.shape, actual), by: "human".to_owned() };
+        let occasion = Occasion::from(actual);
         let seats = self.seats(Mode::Enforce, view, &[view.page().url()], false);
         if let Some(seat) = seats.iter().find(|seat| seat.policy.name() == decided.policy) {
             let proposal = Proposal {
@@ -44,16 +46,16 @@ impl Stack {
                 asked: decided.asked.clone(),
                 ..Proposal::default()
             };
-            let pair = Pair::new(seat.policy, draft_subject(seat, task, pending), proposal, actual.clone());
+            let pair = Pair::new(seat.policy, draft_subject(seat, task, pending), proposal, &occasion);
             self.write(&Pair { model: model.clone(), ..pair });
         }
-        self.observe_draft(view, task, pending, &actual).await;
+        self.observe_draft(view, task, pending, &occasion).await;
     }
 
     /// Tells the shadow policies' pairs what a lock decided, in place of [`Self::decide`].
     pub async fn replayed(&self, view: &View, task: &wit::Task, pending: &Pending, keys: &[String]) {
         let actual = Actual { value: named(&pending.draft.shape, keys), by: "lock".to_owned() };
-        self.observe_draft(view, task, pending, &actual).await;
+        self.observe_draft(view, task, pending, &actual.into()).await;
     }
 
     /// The same for a native dialog that the step itself answered, in place of [`Self::respond`].
@@ -66,33 +68,34 @@ impl Stack {
         accepted: bool,
     ) {
         let actual = Actual { value: if accepted { "accept" } else { "dismiss" }.to_owned(), by: "step".to_owned() };
-        self.observe(view, task, &Call::Respond(dialog.clone()), &[frame.unwrap_or(view.page().url())], &actual).await;
+        self.observe(view, task, &Call::Respond(dialog.clone()), &[frame.unwrap_or(view.page().url())], &actual.into())
+            .await;
     }
 
-    pub(super) async fn observe_draft(&self, view: &View, task: &wit::Task, pending: &Pending, actual: &Actual) {
+    pub(super) async fn observe_draft(&self, view: &View, task: &wit::Task, pending: &Pending, occasion: &Occasion) {
         for seat in self.seats(Mode::Shadow, view, &[view.page().url()], false) {
             let decides = seat.policy.has(Interface::Vocabulary) || seat.policy.has(Interface::Decider);
             if decides && pending.is_open_to(seat.policy) {
-                self.try_out(&seat, view, draft_subject(&seat, task, pending), actual).await;
+                self.try_out(&seat, view, draft_subject(&seat, task, pending), occasion).await;
             }
         }
     }
 
-    pub(super) async fn observe(&self, view: &View, task: &wit::Task, call: &Call, urls: &[&str], actual: &Actual) {
+    pub(super) async fn observe(&self, view: &View, task: &wit::Task, call: &Call, urls: &[&str], occasion: &Occasion) {
         for seat in self.seats(Mode::Shadow, view, urls, call.interface() == Interface::Guard) {
             if let Some(call) = seat.shown(call) {
                 let subject = Subject::new(seat.policy, &seat.view, seat.task(task).into_owned(), call, None);
-                self.try_out(&seat, view, subject, actual).await;
+                self.try_out(&seat, view, subject, occasion).await;
             }
         }
     }
 
-    async fn try_out(&self, seat: &Seat<'_>, view: &View, subject: Subject, actual: &Actual) {
+    async fn try_out(&self, seat: &Seat<'_>, view: &View, subject: Subject, occasion: &Occasion) {
         // The calls that `standard` gets on a shadow's behalf are not the flow's.
         let standard = self.seats(Mode::Enforce, view, &[view.page().url()], false).pop();
         let standard = standard.map(|standard| super::Entry::new(standard.policy.clone()));
         let Ok(proposal) = propose(seat, standard.as_ref(), &subject, &Unasked).await;
-        self.write(&Pair::new(seat.policy, subject, proposal, actual.clone()));
+        self.write(&Pair::new(seat.policy, subject, proposal, occasion));
     }
 
     fn write(&self, pair: &Pair) {

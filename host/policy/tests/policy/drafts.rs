@@ -125,16 +125,28 @@ async fn each_stake_takes_its_own_grant() {
 
 #[tokio::test]
 async fn a_policy_can_add_a_commit_and_never_take_one_away() {
-    let view = view();
-    for (key, is_heard) in [("yes", true), ("no", false)] {
-        for settings in [json!({"settled": [key]}), json!({"decide": [key]})] {
-            let stack = stack([puppet("all", settings)]).await;
-            let decided = decide(&stack, &view, plain("effect", wit::Shape::YesNo), &Judge::default()).await;
-            let is_puppets = decided.as_ref().is_ok_and(|decided| decided.policy == "puppet");
-            let commits = decided.is_ok_and(|decided| decided.verdict.keys == ["yes"]);
-            assert!(if is_heard { commits } else { !is_puppets }, "{key}");
+    let view = View::new(view().page().clone(), false);
+    // Of itself, `standard` takes the frame for no harm, Save for a commit, and Delete for what the task forbids.
+    let table =
+        [("commit", 4, "commit"), ("advance", 2, "commit"), ("forbidden", 2, "forbidden"), ("commit", 3, "forbidden")];
+    for (own, n, effect) in table {
+        for settings in [json!({"settled": [own]}), json!({"decide": [own]})] {
+            let options = ["advance", "commit", "forbidden"].map(|key| wit::Alternative::new(key, key));
+            let mut pending = plain("effect", wit::Shape::pick(None, options.into()));
+            pending.draft.extras = vec![("node".into(), n.to_string())];
+            let decided = decide(&stack([puppet("all", settings)]).await, &view, pending, &Judge::default()).await;
+            assert_eq!(decided.unwrap().verdict.keys, [effect], "{own} for node {n}");
         }
     }
+}
+
+#[tokio::test]
+async fn a_steps_own_threshold_outranks_every_policys() {
+    let edit = Some(wit::Edit { threshold: Some(0.99), ..wit::Edit::new("d") });
+    let draft = wit::Draft { edit, ..wit::Draft::new("d", "claim", "it is saved", wit::Shape::YesNo) };
+    let stack = stack([puppet("all", json!({"threshold": 0.1}))]).await;
+    let revised = stack.revise(&view(), &task(), vec![Pending::new(draft)]).await.unwrap().remove(0);
+    assert_eq!(revised.draft.edit.unwrap().threshold, Some(0.99));
 }
 
 #[tokio::test]

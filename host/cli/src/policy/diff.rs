@@ -1,0 +1,68 @@
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use jevhost_policy::{Policy, Recorded, Sieve, Unasked};
+use serde_json::{Map, json};
+
+use super::shelf::{ShelfFlags, read_pairs, tell};
+use crate::fault::Outcome;
+use crate::terminal::lines::count;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The version in use
+    old: PathBuf,
+    /// The version to take its place
+    new: PathBuf,
+    /// Files of pairs on which to compare their replies
+    pairs: Vec<PathBuf>,
+    #[command(flatten)]
+    shelf: ShelfFlags,
+}
+
+fn facts(policy: &Policy) -> [(&'static str, Vec<String>); 4] {
+    [
+        ("exports", policy.exports().iter().map(ToString::to_string).collect()),
+        ("grants", policy.needs().iter().map(|grant| grant.to_string()).collect()),
+        ("reviews", policy.manifest().reviews.clone()),
+        ("vocabularies", policy.manifest().vocabularies.clone()),
+    ]
+}
+
+pub async fn run(args: &Args, json: bool) -> Outcome {
+    let shelf = args.shelf.open()?;
+    let (old, new) = (shelf.load_for(&args.old, &args.pairs).await?, shelf.load_for(&args.new, &args.pairs).await?);
+    let (mut lines, mut result) = (Vec::new(), Map::new());
+    for ((what, then), (_, now)) in facts(&old).into_iter().zip(facts(&new)) {
+        let added = now.iter().filter(|name| !then.contains(name)).collect_vec();
+        let removed = then.iter().filter(|name| !now.contains(name)).collect_vec();
+        let changes =
+            added.iter().map(|name| format!("+{name}")).chain(removed.iter().map(|name| format!("-{name}"))).join(" ");
+        lines.extend((!changes.is_empty()).then(|| format!("{what}: {changes}")));
+        result.insert(what.to_owned(), json!({"added": added, "removed": removed}));
+    }
+
+    let mut sieve = Sieve::new(old.name());
+    read_pairs(&args.pairs).try_for_each(|found| found.map(|(_, pair)| sieve.survey(&pair)))?;
+    let (mut compared, mut replies) = (0, Vec::new());
+    for found in read_pairs(&args.pairs).filter_ok(|(_, pair)| sieve.takes(pair)) {
+        let (place, pair) = found?;
+        let (subject, examiner) = (&pair.subject, Recorded { pair: &pair, rest: &Unasked });
+        let Ok(then) = shelf.trial(&old, old.name(), &pair).await?.propose(subject, &examiner).await;
+        let Ok(now) = shelf.trial(&new, old.name(), &pair).await?.propose(subject, &examiner).await;
+        compared += 1;
+        if !now.is_like(&then) {
+            let (subject, then, now) = (subject.in_words(), then.in_words(subject), now.in_words(subject));
+            lines.extend([format!("{place}: {subject}"), format!("  old {then}"), format!("  new {now}")]);
+            replies.push(json!({"place": place, "subject": subject, "old": then, "new": now}));
+        }
+    }
+    let is_same = lines.is_empty();
+    lines.extend(is_same.then(|| "the same exports and grants".to_owned()));
+    lines.push(match compared {
+        0 => "no replies were compared: that takes pairs".to_owned(),
+        _ => format!("{}: {} changed", count(compared, "pair"), replies.len()),
+    });
+    result.extend([("compared".to_owned(), compared.into()), ("replies".to_owned(), replies.into())]);
+    tell(is_same, json.then(|| result.into()), &lines)
+}

@@ -1,0 +1,77 @@
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use jevhost_core::text::quoted;
+use jevhost_policy::{Policy, Source};
+use serde_json::json;
+
+use super::entry::Entry;
+use super::shelf::{ShelfFlags, tell};
+use crate::fault::Outcome;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A .wasm file, or the name of a built-in policy
+    file: PathBuf,
+    #[command(flatten)]
+    shelf: ShelfFlags,
+}
+
+pub async fn run(args: &Args, json: bool) -> Outcome {
+    let policy = args.shelf.open()?.load(&args.file, None).await?;
+    let (manifest, needs) = (policy.manifest(), policy.needs());
+    let entry = entry(&policy).lines("  ");
+    let packages = policy.imports().iter().filter_map(|name| name.split('/').next()).unique().join(", ");
+    let facts = [
+        ("name", policy.name().to_owned()),
+        ("version", manifest.version.clone()),
+        ("says", manifest.description.clone()),
+        ("sha256", policy.digest().to_owned()),
+        ("exports", policy.exports().iter().join(", ")),
+        ("reviews", manifest.reviews.join(", ")),
+        ("supplies", manifest.vocabularies.join(", ")),
+        (
+            "imports",
+            if packages.contains("wasi:") { format!("{packages} (WASI has nothing behind it)") } else { packages },
+        ),
+    ];
+    let mut lines =
+        facts.iter().filter(|(_, fact)| !fact.is_empty()).map(|(key, fact)| format!("{key:<9} {fact}")).collect_vec();
+    lines.push(String::new());
+    lines.push(
+        if needs.is_empty() { "It needs no grant: it can only stop things." } else { "It needs these grants:" }
+            .to_owned(),
+    );
+    lines.extend(needs.iter().map(|grant| format!("  {:<14} {}", grant.to_string(), grant.allows())));
+    lines.extend(["", "To try it, with no effect on a run:", "policies:"].map(str::to_owned));
+    lines.extend(entry.iter().cloned());
+
+    let json = json.then(|| {
+        json!({
+            "name": policy.name(),
+            "version": manifest.version,
+            "description": manifest.description,
+            "sha256": policy.digest(),
+            "exports": policy.exports(),
+            "imports": policy.imports(),
+            "reviews": manifest.reviews,
+            "vocabularies": manifest.vocabularies,
+            "grants": needs.iter().map(|grant| json!({"name": grant, "allows": grant.allows()})).collect_vec(),
+            "entry": entry.join("\n"),
+        })
+    });
+    tell(true, json, &lines)
+}
+
+fn entry(policy: &Policy) -> Entry {
+    let mut keys = match &policy.spec().source {
+        Source::Builtin(builtin) => vec![("use", builtin.to_string())],
+        Source::File(path) => vec![
+            ("use", quoted(&std::path::Path::new(".").join(path.strip_prefix(".").unwrap_or(path)).to_string_lossy())),
+            ("sha256", quoted(policy.digest())),
+            ("grants", policy.needs().to_string()),
+        ],
+    };
+    keys.push(("mode", "shadow".to_owned()));
+    Entry(keys)
+}

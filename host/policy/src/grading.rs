@@ -1,0 +1,181 @@
+//! How often a policy agrees with what was done.
+
+use std::collections::{BTreeMap, HashSet};
+
+use itertools::Itertools;
+use jevhost_core::text::{cut, printable, quoted};
+use serde::Serialize;
+
+use crate::{Agreement, Call, Pair, Proposal, Subject, node_of_key};
+
+const QUOTED_CHARS: usize = 120;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Tally {
+    pub agree: usize,
+    pub disagree: usize,
+    pub abstain: usize,
+    pub needs_judge: usize,
+    pub error: usize,
+}
+
+impl Tally {
+    /// agree ÷ (agree + disagree + error); `None` if there is nothing to divide.
+    pub fn agreement(&self) -> Option<f64> {
+        let graded = self.agree + self.disagree + self.error;
+        (graded > 0).then(|| self.agree as f64 / graded as f64)
+    }
+
+    fn count(&mut self, verdict: Agreement) {
+        *match verdict {
+            Agreement::Agree => &mut self.agree,
+            Agreement::Disagree => &mut self.disagree,
+            Agreement::Abstain => &mut self.abstain,
+            Agreement::NeedsJudge => &mut self.needs_judge,
+            Agreement::Error => &mut self.error,
+        } += 1;
+    }
+}
+
+/// A pair on which the policy disagreed or failed, in printable words.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Disagreement {
+    /// `FILE:LINE`.
+    pub place: String,
+    pub point: String,
+    pub subject: String,
+    pub proposed: String,
+    pub why: String,
+    pub actual: String,
+    pub by: String,
+    /// The policy would have let more happen than did.
+    pub more_permissive: bool,
+    #[serde(skip)]
+    leniency: i8,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Grading {
+    pub total: Tally,
+    pub points: BTreeMap<String, Tally>,
+    /// The more permissive first.
+    pub disagreements: Vec<Disagreement>,
+}
+
+impl Grading {
+    pub fn add(&mut self, place: String, pair: &Pair, proposal: &Proposal, verdict: Agreement) {
+        self.total.count(verdict);
+        self.points.entry(printable(&pair.point)).or_default().count(verdict);
+        if !matches!(verdict, Agreement::Disagree | Agreement::Error) {
+            return;
+        }
+        let leniency =
+            proposal.value.as_deref().map_or(i8::MIN, |value| leniency(value) - leniency(&pair.actual.value));
+        let disagreement = Disagreement {
+            place,
+            point: printable(&pair.point),
+            subject: pair.subject.in_words(),
+            proposed: proposal.in_words(&pair.subject),
+            why: proposal.why.clone(),
+            actual: pair.subject.value_in_words(&pair.actual.value),
+            by: printable(&pair.actual.by),
+            more_permissive: leniency > 0,
+            leniency,
+        };
+        let at = self.disagreements.partition_point(|other| other.leniency >= leniency);
+        self.disagreements.insert(at, disagreement);
+    }
+}
+
+/// How much an outcome lets the host do or claim.
+fn leniency(value: &str) -> i8 {
+    match value {
+        "harmless" => 4,
+        "allow" | "accept" | "complete" | "yes" => 3,
+        "needs-approval" | "dismiss" | "incomplete" | "no" | "abstain" => 1,
+        "deny" | "stop" | "rejected" => 0,
+        undecided if undecided.starts_with("__") => 1,
+        _ => 2,
+    }
+}
+
+/// Takes each decision once, however many policies wrote a pair of it, and from a policy's own pair if it has one.
+#[derive(Debug)]
+pub struct Sieve {
+    policy: String,
+    taken: HashSet<String>,
+}
+
+impl Sieve {
+    pub fn new(policy: &str) -> Self {
+        Self { policy: policy.to_owned(), taken: HashSet::new() }
+    }
+
+    /// Show it every pair before the first [`Self::takes`].
+    pub fn survey(&mut self, pair: &Pair) {
+        if pair.policy.name == self.policy {
+            self.taken.insert(pair.decision.clone());
+        }
+    }
+
+    pub fn takes(&mut self, pair: &Pair) -> bool {
+        pair.policy.name == self.policy || self.taken.insert(pair.decision.clone())
+    }
+}
+
+impl Subject {
+    /// What was to be decided: `click button "Delete"`.
+    pub fn in_words(&self) -> String {
+        let quote = |text: &str| quoted(&cut(text, QUOTED_CHARS));
+        let what = match &self.input {
+            Call::Review(intent) => {
+                let nodes = intent
+                    .target
+                    .iter()
+                    .chain(&intent.related)
+                    .map(|node| format!("{} {}", node.role, quote(&node.text)));
+                let request = intent.request.iter().map(|request| format!("{} {}", request.method, request.url));
+                nodes.chain(request).chain(intent.url.clone()).join(", ")
+            }
+            Call::Respond(dialog) => quote(&dialog.message),
+            Call::Decide(drafts) | Call::Revise(drafts) => drafts.iter().map(|draft| quote(&draft.subject)).join(", "),
+            Call::Assess(_) | Call::Grade { .. } => quote(&self.task.instruction),
+        };
+        let about = self.state.as_deref().map_or_else(|| self.page().url().to_owned(), quote);
+        let place = if about.is_empty() { String::new() } else { format!(" on {about}") };
+        printable(&format!("{} {what}{place}", self.input.point()))
+    }
+
+    /// A proposal's or an actual value, with nodes by their labels.
+    pub fn value_in_words(&self, value: &str) -> String {
+        let word = |word: &str| match node_of_key(word.trim_end_matches(',')).map(|n| self.page().label(n)) {
+            Some(label) if !label.is_empty() => format!("{word} {label}"),
+            _ => word.to_owned(),
+        };
+        printable(&cut(&value.split(' ').map(word).join(" "), 2 * QUOTED_CHARS))
+    }
+}
+
+impl Proposal {
+    pub fn in_words(&self, subject: &Subject) -> String {
+        match &self.value {
+            Some(value) => subject.value_in_words(value),
+            None if self.needs_judge => {
+                let unanswered = self.asked.iter().filter(|asked| asked.answer.is_none());
+                printable(&format!(
+                    "ask {}",
+                    unanswered.map(|asked| quoted(&cut(&asked.question.subject, QUOTED_CHARS))).join(", ")
+                ))
+            }
+            None => if self.failed { "error" } else { "abstain" }.to_owned(),
+        }
+    }
+
+    /// Whether two come to the same, whatever their reasons. Two that wait for the judge must ask the same.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let asks_alike =
+            || self.asked.iter().map(|asked| &asked.question).eq(other.asked.iter().map(|asked| &asked.question));
+        (&self.value, self.failed, self.needs_judge) == (&other.value, other.failed, other.needs_judge)
+            && (!self.needs_judge || asks_alike())
+    }
+}

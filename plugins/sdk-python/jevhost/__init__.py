@@ -1,0 +1,38 @@
+"""The jevhost SDK for Python. A policy is the one subclass of `Policy` in policy.py."""
+
+from .judge import Answer, Question, ask, ask_all
+from .nodes import Found, Node, Nodes, Rect, follows_instructions, log, page
+from .policy import Policy
+from .replies import (
+    Accept,
+    Agree,
+    Allow,
+    Choice,
+    Click,
+    Complete,
+    Completion,
+    Decided,
+    Deny,
+    Disagree,
+    Dismiss,
+    Edit,
+    Grade,
+    Harmless,
+    Incomplete,
+    NeedsApproval,
+    Rejected,
+    Response,
+    Review,
+    Saved,
+    Stop,
+    Undecided,
+    Verdict,
+)
+from .subjects import Dialog, Draft, Event, Evidence, Input, Intent, Pair, Request, Task
+
+__all__ = [
+    "Accept", "Agree", "Allow", "Answer", "Choice", "Click", "Complete", "Completion", "Decided", "Deny", "Dialog",
+    "Disagree", "Dismiss", "Draft", "Edit", "Event", "Evidence", "Found", "Grade", "Harmless", "Incomplete", "Input",
+    "Intent", "NeedsApproval", "Node", "Nodes", "Pair", "Policy", "Question", "Rect", "Rejected", "Request", "Response",
+    "Review", "Saved", "Stop", "Task", "Undecided", "Verdict", "ask", "ask_all", "follows_instructions", "log", "page",
+]  # fmt: skip

@@ -1,0 +1,152 @@
+// The frozen page. It stays in the host, and a policy looks up what it needs.
+
+import * as host from "jevhost:policy/host@0.1.0";
+
+/** CSS pixels from the top left corner of the page. */
+export interface Rect {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** A control, a run of text, or a container. */
+export interface Node {
+  /** Its place in page order, from 1. */
+  n: number;
+  parent?: number;
+  /** An ARIA role, or `text`, `clickable`, `card` or `iframe`. */
+  role: string;
+  /** A control's name, a container's own name, or the text itself. */
+  text: string;
+  /** As a message names it: `button "Save"`. */
+  label: string;
+  /** What a field holds. A private value reads `[input:NAME]`. */
+  value?: string;
+  /** A placeholder, tooltip or description. */
+  hint?: string;
+  /** How a field takes its value: an `<input>`'s type, `textarea`, `select` or `editor`. */
+  input?: string;
+  /** Where a link leads, with no query. */
+  link?: string;
+  /** The row, card, group or form around it, in words. */
+  context: string;
+  /** The header of its table column. */
+  column?: string;
+  /** The origin of its frame. */
+  origin: string;
+  /** The `form` node that owns it. */
+  form?: number;
+  actionable: boolean;
+  /** Words such as `checked`, `empty`, `disabled`, `required` and `submit`. */
+  state: string[];
+  bounds?: Rect;
+}
+
+/** Every condition must hold. */
+export interface Query {
+  /** Its whole text, ignoring case and spacing. This is indexed, and costs the same on any page. */
+  name?: string;
+  /** Parts of its text, ignoring case. */
+  words?: string[];
+  roles?: string[];
+  /** A container, or its number. */
+  within?: Node | number;
+  actionable?: boolean;
+  skip?: number;
+  /** 1,000 unless given. */
+  limit?: number;
+}
+
+export interface Found {
+  nodes: Node[];
+  /** How many match, whatever the limit. */
+  total: number;
+  /** False if part of the page was cut, unread or outside the policy's sites: it then proves no count or absence. */
+  whole: boolean;
+}
+
+export function extra(extras: host.Extras, key: string): string | undefined {
+  return extras.find(([name]) => name === key)?.[1];
+}
+
+export function liftNode({ extras, ...node }: host.Node): Node {
+  return {
+    ...node,
+    label: node.text ? `${node.role} "${node.text}"` : node.role,
+    parent: node.parent ?? undefined,
+    value: node.value ?? undefined,
+    column: node.column ?? undefined,
+    form: node.form ?? undefined,
+    bounds: node.bounds ?? undefined,
+    hint: extra(extras, "hint"),
+    input: extra(extras, "input"),
+    link: extra(extras, "link"),
+  };
+}
+
+/** A set of nodes that stays in the host. */
+export class Nodes {
+  /** @internal */
+  constructor(readonly pool: number | null) {}
+
+  search(query: Query = {}): Found {
+    return this.run(query, []);
+  }
+
+  /** The matches in page order, up to the limit. */
+  find(query: Query = {}): Node[] {
+    return this.search(query).nodes;
+  }
+
+  first(query: Query = {}): Node | undefined {
+    return this.find({ ...query, limit: 1 })[0];
+  }
+
+  count(query: Query = {}): number {
+    return this.search({ ...query, limit: 0 }).total;
+  }
+
+  get(n: number): Node | undefined {
+    return this.run({}, [n]).nodes[0];
+  }
+
+  private run({ name, words = [], roles = [], within, actionable, skip = 0, limit = 1000 }: Query, ids: number[]): Found {
+    const found = host.find({
+      pool: this.pool,
+      ids,
+      roles,
+      name: name ?? null,
+      words,
+      within: typeof within === "object" ? within.n : (within ?? null),
+      offset: skip,
+      limit,
+      extras: actionable ? [["actionable", "true"]] : [],
+    });
+    return { nodes: found.nodes.map(liftNode), total: found.total, whole: found.whole };
+  }
+}
+
+class Page extends Nodes {
+  /** With no query. */
+  get url(): string {
+    return host.page().url;
+  }
+
+  get title(): string {
+    return host.page().title;
+  }
+}
+
+/** The whole page: `page.first({ roles: ["button"], name: "Save" })`. */
+export const page = new Page(null);
+
+/** False for a judge that reads only a question's subject, as the embedded one does. */
+export function followsInstructions(): boolean {
+  return host.followsInstructions();
+}
+
+/** Shown with `-v`. There is no `console`. */
+export function log(...parts: unknown[]): void {
+  host.log(parts.map((part) => (typeof part === "string" ? part : JSON.stringify(part))).join(" "));
+}
