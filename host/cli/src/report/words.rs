@@ -59,7 +59,9 @@ pub fn facts(step: &StepResult) -> Vec<(&'static str, String)> {
     facts.extend(held);
     facts.extend(step.evidence.iter().map(|evidence| ("evidence", evidence.clone())));
     if let Some(trace) = step.trace.as_ref().filter(|_| !step.status.is_ok()) {
-        facts.extend(trace.requests.iter().map(|request| ("request", lines::request(request))));
+        let commits: Vec<String> = step.commits.iter().map(lines::request).collect();
+        let others = trace.requests.iter().map(lines::request).filter(|request| !commits.contains(request));
+        facts.extend(others.map(|request| ("request", request)));
         facts.extend(trace.console.iter().map(|line| ("console", line.clone())));
     }
     facts
