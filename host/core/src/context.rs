@@ -11,12 +11,16 @@ const NAME_CHARS: usize = 120;
 const CELL_ROLES: &[&str] = &["cell", "gridcell", "rowheader", "columnheader"];
 
 impl Tree {
-    /// What a container says: its name and its texts, joined by ` | `. Buttons and fields are left out, as they are alike in every row.
+    /// What a container says: its name and its texts, joined by ` | `. Buttons and fields are left out, as they are
+    /// alike in every row, unless a checkbox's name is all that it says, as in a list of things to do.
     pub fn summary(&self, n: u32) -> String {
-        let texts = self.subtree(n).iter().take(SUMMARY_NODES).filter(|node| {
-            !node.text.is_empty() && (node.n == n || !(node.is_field() || node.has_role(&["button", "option"])))
-        });
-        cut(&texts.map(|node| node.text.as_str()).dedup().join(" | "), SUMMARY_CHARS).into_owned()
+        let said = |counts: &dyn Fn(&Node) -> bool| {
+            let nodes = self.subtree(n).iter().take(SUMMARY_NODES).filter(|node| !node.text.is_empty() && counts(node));
+            nodes.map(|node| node.text.as_str()).dedup().join(" | ")
+        };
+        let texts = said(&|node| node.n == n || !(node.is_field() || node.has_role(&["button", "option"])));
+        let texts = if texts.is_empty() { said(&Node::is_toggle) } else { texts };
+        cut(&texts, SUMMARY_CHARS).into_owned()
     }
 
     /// The record and the named places around a node, from the inside out: `row "Nordlys | Oslo" in table "Suppliers"`.

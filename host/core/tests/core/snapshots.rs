@@ -32,6 +32,12 @@ fn a_control_is_described_with_its_column_and_row() {
 }
 
 #[test]
+fn a_row_that_is_only_a_checkbox_is_known_by_its_name() {
+    let item = page("- listitem:\n  - checkbox \"Buy rope\" [unchecked]\n  - button \"Remove\"");
+    assert_eq!(item.context(3), r#"listitem "Buy rope""#);
+}
+
+#[test]
 fn a_page_over_the_budget_keeps_its_focus_and_marks_the_cut() {
     let rows: String =
         (0..500).map(|n| format!("  - row:\n    - cell \"Order {n}\"\n    - button \"Ship\"\n")).collect();
