@@ -64,7 +64,7 @@ impl Context {
         self.core.act(permit.into_action(), timeout, true).await
     }
 
-    /// The same without settling, for the fields of one form.
+    /// The same for the fields of one form: it settles only if a click or a choice has set the page going.
     pub async fn act_unsettled(&self, permit: Permit, timeout: Duration) -> Result<Acted> {
         self.core.act(permit.into_action(), timeout, false).await
     }
@@ -85,6 +85,9 @@ impl Core {
             Err(Halt::Failed(error)) => return Err(error),
             Ok(()) => {}
         }
+        // A choice may bring or change other fields, and the next must not be set before it has.
+        let settles =
+            settles || (matches!(action, Action::Point { .. } | Action::Choose { .. }) && self.is_stirring().await?);
         if settles {
             let rest = self.settle(time).await?;
             (effects.settled, effects.submitted) = (rest.settled, rest.submitted);
@@ -133,7 +136,7 @@ impl Core {
             }
             Action::Download { target } => effects.download = self.download(&self.find(*target)?, time).await?,
             Action::Drag { source, target } => self.drag(&self.find(*source)?, &self.find(*target)?).await?,
-            Action::Scroll(scroll) => self.scroll(*scroll).await?,
+            Action::Scroll(scroll) => effects.scrolled = self.scroll(*scroll).await?,
         }
         Ok(())
     }
@@ -155,13 +158,22 @@ impl Core {
 
     async fn choose(&self, select: &Located, options: &[Handle]) -> Attempt {
         let ids: Option<Vec<u32>> = options.iter().map(|option| select.document.id(*option)).collect();
-        self.aim(select, Needs::FIELD).await?;
-        self.attempt::<Value>(&select.document, "chooseOptions", json!([select.target, ids.ok_or(Obstacle::Gone)?]))
-            .await
-            .map(drop)
+        self.at_field::<Value>(select, "chooseOptions", json!(ids.ok_or(Obstacle::Gone)?)).await.map(drop)
     }
 
-    async fn scroll(&self, scroll: Scroll) -> Attempt {
+    /// Calls the agent for a field that a person could reach. In the top page one call both checks that and acts.
+    pub async fn at_field<T: DeserializeOwned>(&self, field: &Located, name: &str, argument: Value) -> Attempt<T> {
+        if field.document.owner.is_none() {
+            match self.attempt(&field.document, "ifInReach", json!([name, field.target, argument])).await {
+                Err(Halt::NotReady(Obstacle::Hidden | Obstacle::Covered { .. })) => {}
+                outcome => return outcome,
+            }
+        }
+        self.aim(field, Needs::FIELD).await?;
+        self.attempt(&field.document, name, json!([field.target, argument])).await
+    }
+
+    async fn scroll(&self, scroll: Scroll) -> Attempt<bool> {
         let (pane, end) = match scroll {
             Scroll::Top => (None, "start"),
             Scroll::Bottom => (None, "end"),
@@ -169,14 +181,14 @@ impl Core {
             Scroll::Rewind(target) => (Some(self.find(target)?), "start"),
             Scroll::To(target) => {
                 let found = self.find(target)?;
-                return self.attempt::<Value>(&found.document, "scrollTo", json!([found.target])).await.map(drop);
+                return self.attempt(&found.document, "scrollTo", json!([found.target])).await;
             }
         };
         let (document, id) = match pane {
             Some(pane) => (pane.document, Some(pane.id)),
             None => (self.top_document(&self.tab()?).await?, None),
         };
-        self.attempt::<Value>(&document, "scrollPane", json!([id, end])).await.map(drop)
+        self.attempt(&document, "scrollPane", json!([id, end])).await
     }
 
     /// Whether a file field took the files.
@@ -246,6 +258,7 @@ pub(crate) fn read_obstacle(document: &Document, answer: &Value) -> Option<Obsta
             by: answer["by"].as_u64().map(|id| document.handle(id as u32)),
             description: string(&answer["description"]).to_owned(),
         },
+        "rewritten" => Obstacle::Rewritten,
         "unfocusable" => Obstacle::Unfocusable,
         "wrong-control" => Obstacle::WrongControl,
         "bad-value" => Obstacle::BadValue,

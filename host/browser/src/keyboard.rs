@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use crate::act::{Attempt, Located};
 use crate::context::Core;
 use crate::error::{BrowserError, Result, unless_replaced};
-use crate::pointer::Needs;
 
 const ALT: u8 = 1;
 const CONTROL: u8 = 2;
@@ -57,6 +56,8 @@ struct Begun {
     set: bool,
     editor: bool,
     length: usize,
+    /// The page hears of the text only when the field is left.
+    deaf: bool,
 }
 
 fn key_named(name: &str) -> Option<String> {
@@ -153,8 +154,7 @@ impl Core {
 
     pub async fn write(&self, field: &Located, text: &str, writing: Writing) -> Attempt {
         let session = self.tab()?.session;
-        self.aim(field, Needs::FIELD).await?;
-        let begun: Begun = self.attempt(&field.document, "beginWriting", json!([field.target, text])).await?;
+        let begun: Begun = self.at_field(field, "beginWriting", text.into()).await?;
         if begun.editor {
             // An editor keeps a selection of its own.
             self.press(&session, &format!("{PRIMARY}+a").parse()?).await?;
@@ -174,8 +174,9 @@ impl Core {
                 }
             }
         }
-        if let Writing::AtOnce { leave: true } = writing {
-            self.unless_leaving(self.ask::<Value>(&field.document, "leaveField", json!([]))).await?;
+        let leaves = matches!(writing, Writing::AtOnce { leave: true });
+        if leaves || begun.deaf {
+            self.unless_leaving(self.ask::<Value>(&field.document, "leaveField", json!([!leaves]))).await?;
         }
         Ok(())
     }

@@ -28,6 +28,8 @@ pub enum Obstacle {
         by: Option<Handle>,
         description: String,
     },
+    /// A field changed its value as the press took the focus from it, so the click was held back.
+    Rewritten,
     Unfocusable,
     /// This kind of control cannot take this action. Trying again does not help.
     WrongControl,
@@ -60,6 +62,8 @@ pub struct Effects {
     pub download: Option<Download>,
     /// After [`jevhost_core::Action::Upload`]: a file field took the files.
     pub uploaded: bool,
+    /// After [`jevhost_core::Action::Scroll`]: it was not there already.
+    pub scrolled: bool,
     /// The page came to rest. A page that never does can still be used.
     pub settled: bool,
 }
@@ -125,6 +129,8 @@ pub struct Inspection {
     pub href: Option<String>,
     /// The labels of the chosen options, or the names of the chosen files.
     pub selected: Vec<String>,
+    /// The texts that a dropdown draws beside its field: its choice, or a chip for each.
+    pub beside: Vec<String>,
     /// Why the browser would not submit this field.
     pub validity: Option<String>,
     /// A slider's least and greatest value.

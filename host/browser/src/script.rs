@@ -26,6 +26,7 @@ const MODULES: &[&str] = &[
     include_str!("page/scrolling.js"),
     include_str!("page/storage.js"),
     include_str!("page/follow.js"),
+    include_str!("page/inspect.js"),
     include_str!("page/agent.js"),
 ];
 
@@ -33,7 +34,7 @@ const MODULES: &[&str] = &[
 pub(crate) static AGENT: LazyLock<String> = LazyLock::new(|| {
     let mut source = String::from("(() => {\n\"use strict\";\n");
     let mut in_import = false;
-    for line in MODULES.iter().flat_map(|module| module.lines()) {
+    for line in MODULES.iter().flat_map(|module| module.lines()).map(str::trim_start).filter(|line| !is_comment(line)) {
         if in_import || line.starts_with("import ") {
             in_import = !line.ends_with(';');
         } else {
@@ -43,3 +44,12 @@ pub(crate) static AGENT: LazyLock<String> = LazyLock::new(|| {
     }
     source + "return agent;\n})()"
 });
+
+fn is_comment(line: &str) -> bool {
+    line.starts_with("//")
+        || line == "/**"
+        || line.starts_with("* ")
+        || line == "*"
+        || line == "*/"
+        || (line.starts_with("/**") && line.ends_with("*/"))
+}

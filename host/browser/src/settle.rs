@@ -150,6 +150,17 @@ impl Core {
         Ok(rest)
     }
 
+    /// Whether the page has begun to answer the last action.
+    pub async fn is_stirring(&self) -> Result<bool> {
+        for document in self.open_documents() {
+            if self.unless_leaving(self.ask(&document, "isStirring", json!([]))).await? != Some(false) {
+                return Ok(true);
+            }
+        }
+        let state = self.state.lock();
+        Ok(self.is_loading(&state) || state.traffic.awaits_any(self.clock.now()))
+    }
+
     /// What goes on in the current tab over the next frames, or nothing if it has left its page.
     async fn look(&self, rest: &mut Rest) -> Result<Option<Look>> {
         let Ok(tab) = self.tab() else { return Ok(None) };

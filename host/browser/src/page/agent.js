@@ -2,18 +2,19 @@
 import { activatedBy } from "./activation.js";
 import { aim, middleOf, resolve, scrollTo, throughFrame } from "./aim.js";
 import { adoptClosedRoot, catchUp, changes } from "./changes.js";
-import { chosenIn, describe, isDisabled, valueOf } from "./describe.js";
-import { boxOf, elementOf, focusedElement, idOf, isShown, nextFrame, nodeOf, outwards, sightFromRoot } from "./dom.js";
+import { isDisabled } from "./describe.js";
+import { elementOf, focusedElement, idOf, isShown, nextFrame, nodeOf, outwards } from "./dom.js";
 import { beginWriting, chooseOptions, fieldOf, focusedLength, leaveField, takeFocus } from "./fields.js";
 import { follow } from "./follow.js";
 import { arm, disarm, wasHovered } from "./guard.js";
-import { labelsOf, referredBy } from "./names.js";
-import { currentEntries, entriesAround, fieldsOf, readChanges } from "./outline.js";
-import { lookForRest, nextChange, takeFormEvents } from "./rest.js";
+import { inspect } from "./inspect.js";
+import { labelsOf } from "./names.js";
+import { currentEntries, entriesAround, readChanges } from "./outline.js";
+import { beginAction, isStirring, lookForRest, nextChange } from "./rest.js";
 import { isNativeField, roleOf } from "./roles.js";
 import { scrollPane } from "./scrolling.js";
 import { readStorage, writeStorage } from "./storage.js";
-import { textAndFrames, textOf } from "./text.js";
+import { textAndFrames } from "./text.js";
 
 const GONE = { obstacle: "gone" };
 const COVER = { filter: "contrast(0)", backgroundColor: "gray", color: "transparent", webkitTextFillColor: "transparent" };
@@ -65,40 +66,6 @@ function matching(root, selector) {
   return [...root.querySelectorAll(selector), ...shadows.flatMap((shadow) => matching(shadow, selector))];
 }
 
-/** @param {Element} element */
-function isVisible(element) {
-  const drawn = element instanceof HTMLOptionElement ? (element.closest("select") ?? element) : element;
-  const sight = sightFromRoot(drawn);
-  const { width, height } = boxOf(drawn);
-  if (sight?.visible && (!sight.faded || isNativeField(drawn)) && ((width > 0 && height > 0) || textOf(drawn) !== "")) return true;
-  return element.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(element).some(isShown);
-}
-
-/**
- * @param {Element | Text} node
- * @param {Entry | undefined} captured
- */
-function inspect(node, captured) {
-  const element = elementOf(node);
-  const role = roleOf(element);
-  const entry = captured ?? describe(element, role || "text");
-  const field = role || captured?.value !== undefined ? element : (fieldOf(element) ?? element);
-  const limit = (/** @type {string} */ end, /** @type {number} */ usual) => Number(element.getAttribute(`aria-value${end}`) ?? element.getAttribute(end) ?? usual);
-  return {
-    node: fieldsOf(entry),
-    text: node instanceof Text ? (captured?.text ?? node.data).toWellFormed() : textOf(element),
-    value: (valueOf(field, roleOf(field)) ?? entry.value)?.toWellFormed(),
-    visible: isVisible(element),
-    enabled: !isDisabled(element),
-    focused: element === focusedElement(),
-    href: element.closest("a")?.href || undefined,
-    selected: chosenIn(element),
-    validity: (isNativeField(element) && element.validationMessage) || undefined,
-    range: role === "slider" ? [limit("min", 0), limit("max", 100)] : undefined,
-    controls: ["aria-controls", "aria-owns"].flatMap((attribute) => referredBy(element, attribute)).map(idOf),
-  };
-}
-
 export const agent = {
   /** @param {number} known */
   capture: (known) => reading(() => readChanges(known)),
@@ -128,8 +95,8 @@ export const agent = {
 
   /** @param {number[]} ids */
   inspect(ids) {
-    const entryNow = currentEntries();
-    return ids.map(nodeOf).map((node) => (node ? inspect(node, entryNow(node)) : null));
+    const entries = currentEntries();
+    return ids.map(nodeOf).map((node) => (node ? inspect(node, entries) : null));
   },
 
   follow,
@@ -161,10 +128,23 @@ export const agent = {
    * @param {import("./aim.js").Needs & {guard: boolean}} needs
    */
   async aim(target, needs) {
-    takeFormEvents();
+    beginAction();
     const found = await aim(target, needs);
     if (needs.guard && "points" in found) withNode(target.id, (node) => arm(node, needs.anywhere));
     return found;
+  },
+
+  /**
+   * @param {"beginWriting" | "chooseOptions"} name
+   * @param {Target} target
+   * @param {any} argument
+   */
+  async ifInReach(name, target, argument) {
+    beginAction();
+    const needs = { enabled: true, steady: false, anywhere: true, count: 1 };
+    let found = await aim(target, { ...needs, scroll: null });
+    if ("obstacle" in found && found.obstacle === "hidden") found = await aim(target, { ...needs, scroll: "center" });
+    return "obstacle" in found ? found : { beginWriting, chooseOptions }[name](target, argument);
   },
 
   /**
@@ -193,7 +173,7 @@ export const agent = {
   /** @param {Target} target */
   focus: (target) =>
     withTarget(target, (node) => {
-      takeFormEvents();
+      beginAction();
       const element = elementOf(node);
       if (isDisabled(element)) return { obstacle: "disabled" };
       const takers = [element, fieldOf(element), ...[...outwards(element)].filter((outer) => outer.matches("a, button, [tabindex]")).slice(0, 1)];
@@ -214,13 +194,13 @@ export const agent = {
   },
 
   /** @param {Target} target */
-  scrollTo: (target) => withTarget(target, (node) => scrollTo(node, "center") ?? {}),
+  scrollTo: (target) => withTarget(target, (node) => (scrollTo(node, "center"), true)),
 
   /**
    * @param {number | null} id
    * @param {Parameters<typeof scrollPane>[1]} where
    */
-  scrollPane: (id, where) => (id === null ? (scrollPane(undefined, where) ?? {}) : withNode(id, (node) => scrollPane(node, where) ?? {})),
+  scrollPane: (id, where) => (id === null ? scrollPane(undefined, where) : withNode(id, (node) => scrollPane(node, where))),
 
   /**
    * Paints over nodes with animations, which follow the layout and leave the document as it is.
@@ -250,10 +230,10 @@ export const agent = {
   chooseOptions,
   disarm,
   focusedLength,
+  isStirring,
   leaveField,
   lookForRest,
   readStorage,
-  takeFormEvents,
   wasHovered,
   writeStorage,
 };

@@ -5,6 +5,8 @@ export const changes = {
   /** Grows with every batch of mutations. */
   count: 0,
   lastAt: -Infinity,
+  /** The count when the last action began. */
+  countAtAction: 0,
   /** @type {WeakSet<Node>} Elements with a change somewhere inside. */
   touched: new WeakSet(),
   /** @type {WeakSet<Node>} Nodes that were inserted, and may have changed unseen while they were out. */
@@ -22,8 +24,8 @@ export const formEvents = {
   invalid: new Set(),
 };
 
-/** @type {WeakSet<Element>} Elements with a listener for presses. */
-export const listening = new WeakSet();
+/** @type {WeakMap<Element, Set<string>>} What each element listens for: `press`, or an event of fields. */
+export const listening = new WeakMap();
 /** @type {Set<Document | ShadowRoot>} */
 export const roots = new Set();
 
@@ -77,7 +79,7 @@ function noteFact(event) {
   const [element] = event.composedPath();
   if (!(element instanceof Element && event instanceof CustomEvent)) return;
   if (event.detail === "closed") changes.hasUnopenedRoot = true;
-  if (event.detail === "listens") listening.add(element);
+  listening.set(element, (listening.get(element) ?? new Set()).add(event.detail));
   touch(element);
 }
 

@@ -1,7 +1,8 @@
 // Focusing fields, and setting those that take no typed text.
 import { resolve } from "./aim.js";
+import { listening } from "./changes.js";
 import { isDisabled, isReadonly, valueOf } from "./describe.js";
-import { boxOf, closest, elementOf, focusedElement, inwards, isShown, isWithin, nodeOf } from "./dom.js";
+import { boxOf, closest, elementOf, focusedElement, inwards, isShown, isWithin, nodeOf, outwards } from "./dom.js";
 import { isEditor, roleOf } from "./roles.js";
 
 const SET_BY_VALUE = new Set(["date", "time", "datetime-local", "month", "week", "range", "color"]);
@@ -31,6 +32,19 @@ export function takeFocus(element) {
   return isWithin(focusedElement(), element);
 }
 
+/**
+ * Whether the page learns of a field's text only when the field is left. One that also takes keys may act on leaving,
+ * as an editor in a table cell does, and is left alone.
+ * @param {Element} field
+ */
+function hearsOnlyLeaving(field) {
+  const hears = (/** @type {Element} */ element, /** @type {string[]} */ ...types) =>
+    types.some((type) => listening.get(element)?.has(type) || element.hasAttribute(`on${type}`));
+  if (hears(field, "input", "keydown", "keyup", "keypress")) return false;
+  const around = [...outwards(field)];
+  return hears(field, "change", "blur") || (around.some((outer) => hears(outer, "change")) && !around.some((outer) => hears(outer, "input")));
+}
+
 /** @param {Element} field */
 function announce(field) {
   field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
@@ -41,7 +55,7 @@ function announce(field) {
  * Focuses a field and selects what it holds, or sets it outright if it takes no typed text.
  * @param {Target} target
  * @param {string} text
- * @returns {Obstacle | {set: boolean, editor?: boolean, length?: number}}
+ * @returns {Obstacle | {set: boolean, editor?: boolean, length?: number, deaf?: boolean}}
  */
 export function beginWriting(target, text) {
   const node = nodeOf(target.id);
@@ -68,7 +82,7 @@ export function beginWriting(target, text) {
   else getSelection()?.selectAllChildren(field);
   // A code editor takes its keys in a text area that holds none of its text.
   const isProxy = field instanceof HTMLTextAreaElement && (boxOf(field).width < 20 || getComputedStyle(field).opacity === "0");
-  return { set: false, editor: !native || isProxy, length: valueOf(field, roleOf(field))?.length ?? 0 };
+  return { set: false, editor: !native || isProxy, length: valueOf(field, roleOf(field))?.length ?? 0, deaf: hearsOnlyLeaving(field) };
 }
 
 export function focusedLength() {
@@ -76,9 +90,12 @@ export function focusedLength() {
   return (field && valueOf(field, roleOf(field))?.length) ?? 0;
 }
 
-export function leaveField() {
+/** @param {boolean} returns The focus comes back, for a key that may follow. */
+export function leaveField(returns) {
   const field = focusedElement();
-  if (field instanceof HTMLElement) field.blur();
+  if (!(field instanceof HTMLElement)) return;
+  field.blur();
+  if (returns && focusedElement() === document.body) takeFocus(field);
 }
 
 /**

@@ -1,10 +1,13 @@
 // Watches a press arrive, and cancels one that lands on anything but its target.
 import { coveredBy, reaches } from "./aim.js";
-import { roots } from "./changes.js";
-import { boxOf, closedRoots, elementAt, elementOf, holds } from "./dom.js";
+import { boxOf, elementAt, elementOf, holds, shadowOf } from "./dom.js";
 
 const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 
+const BUTTONS = "button, [type=submit], [type=button], [role=button]";
+
+/** @type {WeakRef<Node> | undefined} */
+let lastPressed;
 /** @type {{stop: AbortController, pressed: boolean, hovered: boolean, missed?: Obstacle} | undefined} */
 let armed;
 
@@ -12,8 +15,7 @@ let armed;
 function hitOf(event) {
   const [first] = event.composedPath();
   const point = { x: event.clientX, y: event.clientY };
-  const isHost = first instanceof Element && (closedRoots.has(first) || roots.has(/** @type {ShadowRoot} */ (first.shadowRoot)));
-  return first instanceof Element && !isHost ? first : elementAt(point);
+  return first instanceof Element && !shadowOf(first) ? first : elementAt(point);
 }
 
 /**
@@ -27,6 +29,12 @@ export function arm(node, anywhere) {
   armed = watch;
   const element = elementOf(node);
   let wasOnBox = false;
+  /** @type {{field: HTMLInputElement | HTMLTextAreaElement, value: string} | undefined} */
+  let left;
+  const noteLeaving = (/** @type {Event} */ event) => {
+    const [field] = event.composedPath();
+    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) left ??= { field, value: field.value };
+  };
   const check = (/** @type {Event} */ event) => {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
     const point = { x: event.clientX, y: event.clientY };
@@ -35,6 +43,9 @@ export function arm(node, anywhere) {
       watch.pressed = reaches(node, hit, anywhere);
       wasOnBox = holds(boxOf(element), point);
       if (!watch.pressed) watch.missed = node.isConnected ? coveredBy(node, hit) : { obstacle: "gone" };
+      else lastPressed = new WeakRef(node);
+    } else if (event.type === "pointerup" && left && left.field.isConnected && left.field.value !== left.value && element.matches(BUTTONS)) {
+      watch.missed ??= { obstacle: "rewritten" };
     } else if (event.type === "pointerup" && wasOnBox && element.matches("button, a[href], input")) {
       // Leaving a field can show a message that pushes the button from under the pointer, and then no click follows.
       const box = boxOf(element);
@@ -46,7 +57,13 @@ export function arm(node, anywhere) {
   };
   const options = { capture: true, signal: watch.stop.signal };
   for (const type of POINTER_EVENTS) window.addEventListener(type, check, options);
+  for (const type of ["change", "blur"]) window.addEventListener(type, noteLeaving, options);
   window.addEventListener("pointermove", (event) => (watch.hovered = reaches(node, hitOf(event), true)), options);
+}
+
+/** @param {Node} node */
+export function wasPressedLast(node) {
+  return lastPressed?.deref() === node;
 }
 
 export function wasHovered() {

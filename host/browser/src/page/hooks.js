@@ -1,9 +1,10 @@
-// The only script in the page's own world. It notes what no other world can see: short timers, pointer listeners and
+// The only script in the page's own world. It notes what no other world can see: short timers, listeners and
 // new shadow roots. It answers through events on `performance`, whose listeners outlive `document.open()`.
 (() => {
   const LONGEST_TIMER_MS = 1000;
   const FIRINGS_OF_A_POLL = 4;
   const PRESSES = ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup"];
+  const FIELD_EVENTS = ["change", "blur", "focusout", "input", "keydown", "keyup", "keypress"];
   const CONTROLS = new Set(["a", "button", "input", "select", "textarea", "html", "body"]);
   const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
   const { CustomEvent, WeakRef, performance } = window;
@@ -31,7 +32,18 @@
    * @param {string} fact
    */
   function note(target, fact) {
-    if (target instanceof Element && !CONTROLS.has(target.localName)) unreported.push([new WeakRef(target), fact]);
+    const element = target === window || target === document ? document.documentElement : target;
+    if (!(element instanceof Element) || (fact === "press" && CONTROLS.has(element.localName))) return;
+    unreported.push([new WeakRef(element), fact]);
+  }
+
+  /**
+   * @param {unknown} target
+   * @param {string} type
+   */
+  function noteListener(target, type) {
+    if (PRESSES.includes(type)) note(target, "press");
+    else if (FIELD_EVENTS.includes(type)) note(target, type);
   }
 
   wrap(window, "setTimeout", (original, self, args) => {
@@ -62,16 +74,16 @@
   for (const type of ["pointerdown", "keydown", "input"]) listen.call(window, type, () => firings.clear(), true);
 
   wrap(EventTarget.prototype, "addEventListener", (original, self, args) => {
-    if (PRESSES.includes(args[0])) note(self, "listens");
+    noteListener(self, args[0]);
     return Reflect.apply(original, self, args);
   });
 
   for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
-    for (const type of PRESSES) {
+    for (const type of [...PRESSES, ...FIELD_EVENTS]) {
       const property = Object.getOwnPropertyDescriptor(owner, `on${type}`);
       if (!property?.set) continue;
       wrap(property, "set", (original, self, args) => {
-        if (args[0]) note(self, "listens");
+        if (args[0]) noteListener(self, type);
         return Reflect.apply(original, self, args);
       });
       Object.defineProperty(owner, `on${type}`, property);
@@ -91,7 +103,7 @@
     const wantsListeners = /** @type {CustomEvent} */ (event).detail === "listeners";
     unreported = unreported.filter(([reference, detail]) => {
       const element = reference.deref();
-      if (!element?.isConnected || wantsListeners !== (detail === "listens")) return element !== undefined;
+      if (!element?.isConnected || wantsListeners === (detail === "open" || detail === "closed")) return element !== undefined;
       dispatch.call(element, new CustomEvent("jevhost-fact", { detail, composed: true }));
       return false;
     });

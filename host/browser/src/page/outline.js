@@ -198,11 +198,7 @@ export function hasChanged(nodes) {
   });
 }
 
-/**
- * A node's entry as it would be captured now.
- * @returns {(node: Node) => Entry | undefined}
- */
+/** The entries as they would be captured now. */
 export function currentEntries() {
-  const { entries } = readOutline();
-  return (node) => entries.find((entry) => entry.node === node);
+  return readOutline().entries;
 }

@@ -20,7 +20,7 @@ function isUnderWay({ playState, effect, timeline }) {
 }
 
 /** What forms have done since the last call. */
-export function takeFormEvents() {
+function takeFormEvents() {
   const { submitted } = formEvents;
   const fields = [...formEvents.invalid].filter(isNativeField);
   formEvents.submitted = false;
@@ -28,6 +28,19 @@ export function takeFormEvents() {
   // A script's own check fires `invalid` too, but only a blocked submit moves the focus to the field.
   const wasBlocked = !submitted && fields.some((field) => field === focusedElement() || !isShown(field));
   return { submitted, invalid: wasBlocked ? fields.map((field) => [idOf(field), field.validationMessage.toWellFormed()]) : [] };
+}
+
+export function beginAction() {
+  catchUp();
+  takeFormEvents();
+  changes.countAtAction = changes.count;
+}
+
+export function isStirring() {
+  catchUp();
+  const isAnswering = changes.count !== changes.countAtAction || hasShortTimers() || formEvents.submitted;
+  changes.countAtAction = changes.count;
+  return isAnswering;
 }
 
 /**

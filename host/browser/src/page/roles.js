@@ -128,6 +128,8 @@ export function roleOf(element) {
   const role = stated?.find((word) => KNOWN.has(word));
   if (!role && stated?.some((word) => word === "none" || word === "presentation")) return isControlRole(implicit) ? implicit : "";
   if ((role ?? implicit) === "button" && element.getAttribute("aria-haspopup") === "listbox") return "combobox";
+  // A date picker calls itself a combobox, and takes typed text as its value.
+  if (role === "combobox" && element instanceof HTMLInputElement && element.matches("[aria-haspopup=dialog], [aria-haspopup=grid]")) return "textbox";
   if (!role || (isControlRole(implicit) && !isControlRole(role))) return implicit;
   // In the older pattern the role is on a wrapper, and the field within takes the input.
   const wraps = VALUE_ROLES.has(role) && !implicit && element.querySelector("input:not([type=hidden], [aria-hidden=true]), textarea");

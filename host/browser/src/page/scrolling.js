@@ -25,15 +25,19 @@ function mainScroller() {
 function scrollerOf(node) {
   const element = elementOf(node);
   const clips = (/** @type {Element} */ pane) => overflows(pane) && pane.clientHeight > 40 && getComputedStyle(pane).overflowY !== "visible";
-  return isScroller(element) ? element : ([...inwards(element)].find(clips) ?? closest(element, clips) ?? mainScroller());
+  return isScroller(element) ? element : ([...inwards(element)].find(clips) ?? closest(element, clips));
 }
 
 /**
+ * Whether it moved.
  * @param {Element | Text | undefined} node
  * @param {"start" | "end" | "onward"} where
  */
 export function scrollPane(node, where) {
   const pane = node ? scrollerOf(node) : mainScroller();
+  if (!pane) return false;
+  const before = pane.scrollTop;
   const top = { start: 0, end: pane.scrollHeight, onward: pane.scrollTop + pane.clientHeight * 0.85 }[where];
   pane.scrollTo({ top, behavior: "instant" });
+  return pane.scrollTop !== before;
 }

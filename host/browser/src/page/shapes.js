@@ -25,7 +25,7 @@ function holdsControl(entry) {
 
 /** @param {Element} element */
 export function takesPresses(element) {
-  return listening.has(element) || (element.hasAttributes() && element.matches(PRESS_ATTRIBUTES));
+  return listening.get(element)?.has("press") || (element.hasAttributes() && element.matches(PRESS_ATTRIBUTES));
 }
 
 /**

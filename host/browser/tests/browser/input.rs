@@ -149,7 +149,7 @@ fn keys_are_named_as_people_write_them() {
     }
     assert_eq!(
         stage.site.saved(),
-        ["true k KeyK", "false Escape Escape", "false   Space", "true + Equal", "false Tab Tab"]
+        ["true k KeyK", "false Escape Escape", "false   Space", "true + NumpadAdd", "false Tab Tab"]
     );
     for key in ["", "Entr", "A+B", "Control+"] {
         assert_eq!(check_key(key), Err(BrowserError::BadKey(key.into())));

@@ -9,7 +9,7 @@ use crate::http::Reply;
 use crate::stage::{RUNTIME, Site, Stage};
 
 /// Each way of reaching `OUTSIDE`. The page says `tried` when all have ended.
-const WAYS_OUT: &str = r#"<img src="OUTSIDE/image"><iframe src="OUTSIDE/frame"></iframe><button onclick="open('OUTSIDE/popup')">Open</button>
+const WAYS_OUT: &str = r#"<img src="OUTSIDE/image"><iframe src="OUTSIDE/frame"></iframe><button onclick="window.open('OUTSIDE/popup')">Open</button>
     <iframe sandbox=allow-scripts srcdoc="<img src='OUTSIDE/sandboxed'>"></iframe>
     <script>
     const ended = (target, ...types) => new Promise(done => types.forEach(type => target.addEventListener(type, done)));

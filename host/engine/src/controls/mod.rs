@@ -1,7 +1,9 @@
 //! Giving a control a value by its kind, and reading it back.
 
+mod dropdown;
 mod options;
 mod readback;
+mod slider;
 
 use jevhost_core::text::fold;
 use jevhost_core::{Action, Node, Reason, Typed};
@@ -25,17 +27,35 @@ impl Session {
                     )
                 };
                 let on = is_on(value.expose()).ok_or_else(bad)?;
-                Ok(vec![self.set_toggle(found, on).await?])
+                Ok(vec![self.toggle_to(found, on, false).await?])
             }
-            [value] if is_plain_text => Ok(vec![self.write_text(found, value.clone(), Operation::Fill, false).await?]),
+            [value] if is_plain_text => self.write(found, value.clone(), Operation::Fill, false).await,
             _ if is_plain_text || node.is_toggle() => {
                 Err(Failure::new(Reason::BadValue, format!("{} takes one value, not a list", found.label())))
             }
-            _ => self.choose_options(found, values).await,
+            _ => self.choose_among(found, values, false).await,
         }
     }
 
-    pub(crate) async fn write_text(
+    /// Gives one value to a field that takes text, or else to a slider or a list.
+    pub(crate) async fn write(
+        &mut self,
+        found: &mut Found,
+        text: Typed,
+        operation: Operation,
+        settles: bool,
+    ) -> Result<Vec<Written>> {
+        let node = self.node_of(found).await?;
+        if node.role == "slider" && node.input.is_none() {
+            Ok(vec![self.slide(found, text).await?])
+        } else if node.is_chooser() && !node.is_writable() {
+            self.choose_among(found, vec![text], settles).await
+        } else {
+            Ok(vec![self.write_text(found, text, operation, settles).await?])
+        }
+    }
+
+    async fn write_text(
         &mut self,
         found: &mut Found,
         text: Typed,
@@ -50,8 +70,12 @@ impl Session {
         Ok(Written { found: found.clone(), wanted: Wanted::Text(text) })
     }
 
-    /// One click at most: a second, sent because the first has not shown yet, would undo it.
     pub(crate) async fn set_toggle(&mut self, found: &mut Found, on: bool) -> Result<Written> {
+        self.toggle_to(found, on, true).await
+    }
+
+    /// One click at most: a second, sent because the first has not shown yet, would undo it.
+    async fn toggle_to(&mut self, found: &mut Found, on: bool, settles: bool) -> Result<Written> {
         let node = self.node_of(found).await?;
         if !node.is_toggle() {
             return Err(Failure::new(
@@ -60,7 +84,8 @@ impl Session {
             ));
         }
         if readback::toggled(&node) != Some(on) {
-            self.perform(found, Deed::click(if on { Operation::Check } else { Operation::Uncheck })).await?;
+            self.perform(found, Deed::click(if on { Operation::Check } else { Operation::Uncheck }).settling(settles))
+                .await?;
         }
         Ok(Written { found: found.clone(), wanted: Wanted::Toggle(on) })
     }

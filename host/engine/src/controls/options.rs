@@ -1,10 +1,10 @@
-//! Choosing among a control's options: a native select, a radio group, or a list that opens.
+//! Choosing among a control's options: a native select, a group of radio buttons or checkboxes, or a list that opens.
 
 use std::sync::Arc;
 
 use itertools::Itertools;
 use jevhost_core::text::fold;
-use jevhost_core::{Action, Changes, Node, Reason, Typed};
+use jevhost_core::{Action, Reason, Typed};
 
 use super::{Wanted, Written};
 use crate::Session;
@@ -16,47 +16,47 @@ const OPTIONS_IN_MESSAGE: usize = 8;
 
 impl Session {
     pub(crate) async fn choose_options(&mut self, found: &mut Found, values: Vec<Typed>) -> Result<Vec<Written>> {
+        self.choose_among(found, values, true).await
+    }
+
+    pub(super) async fn choose_among(
+        &mut self,
+        found: &mut Found,
+        values: Vec<Typed>,
+        settles: bool,
+    ) -> Result<Vec<Written>> {
         let node = self.node_of(found).await?;
         if node.input.as_deref() == Some("select") {
-            let options = self.await_options(found, &values, |seen, own| inner(seen, own, "option")).await?;
+            let options = self.await_options(found, &values, |seen, own| inner(seen, own, &["option"])).await?;
             let (handles, labels) =
                 (options.iter().map(Found::handle).collect_vec(), self.labels(found, &options, &values));
             let deed = Deed::new(Operation::Select, |target| Action::Choose { target, options: handles.clone() });
-            self.perform(found, deed.related(options)).await?;
+            self.perform(found, deed.related(options).settling(settles)).await?;
             return Ok(vec![Written { found: found.clone(), wanted: Wanted::Chosen(labels) }]);
         }
         if node.has_role(&["radiogroup", "group"]) {
-            let mut written = Vec::new();
-            for mut radio in self.await_options(found, &values, |seen, own| inner(seen, own, "radio")).await? {
-                written.push(self.set_toggle(&mut radio, true).await?);
-            }
-            return Ok(written);
+            return self.choose_toggles(found, &values, settles).await;
         }
-        let mut labels = Vec::new();
-        for value in &values {
-            let before = self.observe().await?;
-            if node.is_writable() {
-                self.write_text(found, value.clone(), Operation::Type, true).await?;
-            } else if node.role != "listbox" {
-                self.perform(found, Deed::click(Operation::Select)).await?;
-            }
-            let offered = |seen: &Seen, own: Option<u32>| {
-                let appeared = Changes::between(&before.capture, &seen.capture).appeared;
-                let is_offered =
-                    |node: &&Node| node.role == "option" || (appeared.contains(&node.n) && Some(node.n) != own);
-                seen.page.nodes().iter().filter(is_offered).map(|node| node.n).collect()
-            };
-            let mut options = self.await_options(found, std::slice::from_ref(value), offered).await?;
-            labels.extend(self.labels(found, &options, &values));
-            for option in &mut options {
-                self.perform(option, Deed::click(Operation::Select).related([found.clone()])).await?;
-            }
+        self.choose_from_list(found, &node, &values).await
+    }
+
+    /// Of a group's checkboxes, those that are not named are turned off, as in a list.
+    async fn choose_toggles(&mut self, group: &Found, values: &[Typed], settles: bool) -> Result<Vec<Written>> {
+        let chosen = self.await_options(group, values, |seen, own| inner(seen, own, &["radio", "checkbox"])).await?;
+        let seen = chosen.first().map_or(&group.seen, |toggle| &toggle.seen).clone();
+        let boxes = inner(&seen, seen.capture.number(group.handle()), &["checkbox"]);
+        let mut written = Vec::new();
+        for &n in boxes.iter().filter(|n| chosen.iter().all(|toggle| toggle.n != Some(**n))) {
+            written.push(self.toggle_to(&mut Found::at(&seen, n)?, false, settles).await?);
         }
-        Ok(vec![Written { found: found.clone(), wanted: Wanted::Chosen(labels) }])
+        for mut toggle in chosen {
+            written.push(self.toggle_to(&mut toggle, true, settles).await?);
+        }
+        Ok(written)
     }
 
     /// What the control should show once these are chosen. A private value stays hidden in it.
-    fn labels(&self, control: &Found, options: &[Found], values: &[Typed]) -> Vec<Typed> {
+    pub(super) fn labels(&self, control: &Found, options: &[Found], values: &[Typed]) -> Vec<Typed> {
         let mut redactor = self.counsel.redactor();
         redactor.note_write(control.handle(), &values.iter().cloned().collect(), &control.seen.capture);
         options
@@ -66,7 +66,7 @@ impl Session {
     }
 
     /// Waits until each value is one of the options that `offered` finds, given the page and the control's own node.
-    async fn await_options(
+    pub(super) async fn await_options(
         &mut self,
         control: &Found,
         values: &[Typed],
@@ -75,8 +75,7 @@ impl Session {
         let mut patience = self.patience();
         loop {
             let seen = self.observe().await?;
-            let own = seen.capture.number(control.handle()).or_else(|| control.on(&seen)?.n);
-            let pool = offered(&seen, own);
+            let pool = offered(&seen, own_node(control, &seen));
             let mut picks = Vec::new();
             for value in values {
                 picks.push(self.pick_option(&seen, &pool, control, value).await?);
@@ -97,23 +96,16 @@ impl Session {
         control: &Found,
         value: &Typed,
     ) -> Result<Result<Found>> {
-        let (picked, ruling) = if value.is_public() {
+        let (picked, ruling) = if pool.is_empty() {
+            (None, Ruling::None)
+        } else if value.is_public() {
             let subject = self.counsel.redactor().sentence(value);
             let seen = self.counsel.see(Arc::clone(&seen.capture));
-            let decided = self
-                .counsel
-                .decide_one(&seen, self.target_inquiry("option", &subject, Offer::Nodes(Arc::clone(pool)), None))
-                .await?;
+            let inquiry = self.target_inquiry("option", &subject, Offer::Nodes(Arc::clone(pool)), None);
+            let decided = self.counsel.decide_one(&seen, inquiry).await?;
             (decided.node(), decided.ruling)
         } else {
-            let named = seen
-                .capture
-                .tree
-                .named(&fold(value.expose()))
-                .iter()
-                .copied()
-                .filter(|n| pool.contains(n))
-                .collect_vec();
+            let named = named_in(seen, pool, value);
             (named.iter().copied().exactly_one().ok(), if named.is_empty() { Ruling::None } else { Ruling::Ambiguous })
         };
         let (label, value) = (control.label(), self.quote(value));
@@ -125,6 +117,9 @@ impl Session {
             (_, Ruling::Unsure) => {
                 Err(Failure::new(Reason::Unsure, format!("it is not certain which option of {label} is {value}")))
             }
+            _ if pool.is_empty() => {
+                Err(Failure::new(Reason::NoSuchOption, format!("{label} offers no option for {value}")))
+            }
             _ => {
                 let some = pool
                     .iter()
@@ -132,12 +127,30 @@ impl Session {
                     .take(OPTIONS_IN_MESSAGE)
                     .map(|node| &node.text)
                     .join(", ");
-                Err(Failure::new(Reason::NoSuchOption, format!("{label} has no option {value}; it offers [{some}]")))
+                let more = if pool.len() > OPTIONS_IN_MESSAGE { ", …" } else { "" };
+                Err(Failure::new(
+                    Reason::NoSuchOption,
+                    format!("{label} has no option {value}; it offers [{some}{more}]"),
+                ))
             }
         })
     }
 }
 
-fn inner(seen: &Seen, outer: Option<u32>, role: &str) -> Arc<[u32]> {
-    outer.iter().flat_map(|n| seen.page.descendants(*n)).filter(|node| node.role == role).map(|node| node.n).collect()
+pub(super) fn own_node(control: &Found, seen: &Seen) -> Option<u32> {
+    seen.capture.number(control.handle()).or_else(|| control.on(seen)?.n)
+}
+
+/// The options whose whole text is the value.
+pub(super) fn named_in(seen: &Seen, pool: &[u32], value: &Typed) -> Vec<u32> {
+    seen.capture.tree.named(&fold(value.expose())).iter().copied().filter(|n| pool.contains(n)).collect()
+}
+
+fn inner(seen: &Seen, outer: Option<u32>, roles: &[&str]) -> Arc<[u32]> {
+    outer
+        .iter()
+        .flat_map(|n| seen.page.descendants(*n))
+        .filter(|node| node.has_role(roles))
+        .map(|node| node.n)
+        .collect()
 }

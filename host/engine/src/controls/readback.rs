@@ -34,6 +34,12 @@ pub(super) fn toggled(node: &Node) -> Option<bool> {
     has([State::Checked, State::Pressed]).then_some(true).or(has([State::Unchecked, State::Unpressed]).then_some(false))
 }
 
+/// Without the arrow, flag or cross that a dropdown draws beside its choice.
+fn bare(text: &str) -> String {
+    let words = text.trim_matches(|c: char| !c.is_alphanumeric() && !c.is_ascii_graphic());
+    fold(if words.is_empty() { text } else { words })
+}
+
 impl Wanted {
     pub fn is_held_by(&self, element: &Inspection) -> bool {
         let value = element.value.as_deref().or(element.node.value.as_deref());
@@ -46,8 +52,10 @@ impl Wanted {
                 .sorted()
                 .eq(element.selected.iter().map(|label| fold(label)).sorted()),
             Self::Chosen(labels) => {
-                let shown = || element.selected.iter().map(String::as_str).chain(value).chain([element.text.as_str()]);
-                labels.iter().all(|label| shown().any(|text| fold(text) == fold(label.expose())))
+                let own = value.into_iter().chain([element.text.as_str()]).filter(|_| element.node.role != "listbox");
+                let texts = element.selected.iter().chain(&element.beside).map(String::as_str).chain(own);
+                let shown = texts.flat_map(|text| text.split(", ").chain([text])).map(bare).collect_vec();
+                labels.iter().all(|label| shown.contains(&bare(label.expose())))
             }
         }
     }
@@ -70,12 +78,12 @@ impl Session {
     }
 
     /// Before a click or a key, which may send them: the fields written since the last one still hold their values.
-    pub(crate) async fn check_still_written(&mut self) -> Result<()> {
+    pub(crate) async fn check_still_written(&mut self) -> Result<Vec<Written>> {
         let mut written = std::mem::take(&mut self.written);
         if written.is_empty() {
-            return Ok(());
+            return Ok(written);
         }
-        self.first_mismatch(&mut written).await?.map_or(Ok(()), Err)
+        self.first_mismatch(&mut written).await?.map_or(Ok(written), Err)
     }
 
     /// A control that the page has redrawn is followed. One that it took away, as a code field does when it is full, has nothing to show.

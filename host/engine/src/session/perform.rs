@@ -1,16 +1,18 @@
 //! Doing one thing to the page: guards first, then attempts until the control is ready. It is dispatched once at most.
 
 use jevhost_browser::{Acted, Effects, Obstacle};
-use jevhost_core::text::quoted;
+use jevhost_core::text::{cut, quoted};
 use jevhost_core::{Action, Gesture, Reason, State, Target, Typed};
 use jevhost_policy::wit;
 
 use super::{Found, Operation, Session};
+use crate::controls::Written;
 use crate::counsel::Seen;
 use crate::failure::{Failure, Result};
 
 /// The clicks that policies get to clear what covers one target.
 const CLEARING_CLICKS: usize = 8;
+const COVER_CHARS: usize = 120;
 
 /// An action, less the element that it lands on, which may have to be found again.
 pub(crate) struct Deed<'a> {
@@ -19,13 +21,22 @@ pub(crate) struct Deed<'a> {
     action: Box<dyn Fn(Target) -> Action + Send + Sync + 'a>,
     /// Beside the target, guards must see these: the option being chosen, the place of a drop.
     related: Vec<Found>,
+    /// The fields that it may send.
+    sent: Vec<Written>,
     commits: bool,
     settles: bool,
 }
 
 impl<'a> Deed<'a> {
     pub fn new(operation: Operation, action: impl Fn(Target) -> Action + Send + Sync + 'a) -> Self {
-        Self { operation, action: Box::new(action), related: Vec::new(), commits: false, settles: true }
+        Self {
+            operation,
+            action: Box::new(action),
+            related: Vec::new(),
+            sent: Vec::new(),
+            commits: false,
+            settles: true,
+        }
     }
 
     /// A click, in the service of `operation`.
@@ -36,6 +47,10 @@ impl<'a> Deed<'a> {
     pub fn related(mut self, related: impl IntoIterator<Item = Found>) -> Self {
         self.related.extend(related);
         self
+    }
+
+    pub fn sending(self, sent: Vec<Written>) -> Self {
+        Self { sent, ..self }
     }
 
     /// It is known to commit, whether or not it causes a writing request.
@@ -59,6 +74,11 @@ impl Session {
                 Acted::Done(effects) => return Ok(effects),
                 Acted::NotReady(obstacle) => obstacle,
             };
+            if obstacle == Obstacle::Rewritten
+                && let Some(mismatch) = self.first_mismatch(&mut deed.sent.clone()).await?
+            {
+                return Err(mismatch);
+            }
             let is_covered = matches!(obstacle, Obstacle::Covered { .. });
             if is_covered && clearing_clicks < CLEARING_CLICKS && self.clear_cover(&obstacle).await? {
                 clearing_clicks += 1;
@@ -202,9 +222,12 @@ impl Session {
             Obstacle::Covered { by, description } => {
                 let seen = self.counsel.last_seen();
                 let known = by.and_then(|cover| seen.capture.number(cover)).map(|n| seen.page.label(n));
-                let cover = known.unwrap_or_else(|| quoted(&self.counsel.redactor().text(description)));
+                let said = (!description.is_empty())
+                    .then(|| quoted(&cut(&self.counsel.redactor().text(description), COVER_CHARS)));
+                let cover = known.or(said).unwrap_or_else(|| "an element with no text".to_owned());
                 (Reason::Covered, format!("{label} is covered by {cover}"))
             }
+            Obstacle::Rewritten => (Reason::Unsteady, format!("a field changes whenever {label} is pressed")),
             Obstacle::Unfocusable => (Reason::WrongControl, format!("{label} does not take the focus")),
             Obstacle::WrongControl => (Reason::WrongControl, format!("{label} is not a control that can do this")),
             Obstacle::BadValue => (

@@ -48,19 +48,26 @@ pub(crate) enum Operation {
 
 impl Operation {
     pub fn fits(self, tree: &Tree, node: &Node) -> bool {
-        let holds_radios = || {
+        let holds_choices = || {
             let mut fields = tree.descendants(node.n).iter().filter(|inner| inner.is_field()).peekable();
-            node.role == "group" && fields.peek().is_some() && fields.all(|field| field.role == "radio")
+            node.role == "group"
+                && !node.text.is_empty()
+                && fields.peek().is_some()
+                && fields.all(|field| field.has_role(&["radio", "checkbox"]))
         };
         let may_open = || node.has_role(&["clickable", "button"]) && !node.is(State::Submit);
         match self {
             Self::Fill | Self::Type => node.is_writable() || node.is_chooser(),
-            Self::Select => node.is_chooser() || node.is_writable() || holds_radios() || may_open(),
+            Self::Select => node.is_chooser() || node.is_writable() || holds_choices() || may_open(),
             Self::Check | Self::Uncheck => node.is_toggle(),
             Self::Within => !tree.descendants(node.n).is_empty(),
-            Self::Bind if node.role == "radio" => !tree.ancestors(node.n).any(|outer| self.fits(tree, outer)),
+            Self::Bind if node.role == "radio" => {
+                !tree.ancestors(node.n).any(|outer| !outer.text.is_empty() && self.fits(tree, outer))
+            }
             Self::Bind => {
-                node.is_field() || holds_radios() || (may_open() && (node.value.is_some() || node.is(State::Collapsed)))
+                node.is_field()
+                    || holds_choices()
+                    || (may_open() && (node.value.is_some() || node.is(State::Collapsed)))
             }
             _ => node.role != "option" || !tree.ancestors(node.n).any(|outer| outer.input.as_deref() == Some("select")),
         }

@@ -13,8 +13,8 @@ impl Session {
     pub(super) async fn fill(&mut self, target: &Target, value: &Template, operation: Operation) -> Result<()> {
         let text = self.input(&self.field_name(target), self.scope.text(value)?);
         let mut found = self.find(&aim(target, operation, std::slice::from_ref(&text))).await?;
-        let written = self.write_text(&mut found, text, operation, true).await?;
-        self.confirm(vec![written]).await?;
+        let written = self.write(&mut found, text, operation, true).await?;
+        self.confirm(written).await?;
         self.check_taken(&Effects::default()).await
     }
 

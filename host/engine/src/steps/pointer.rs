@@ -1,6 +1,6 @@
 //! Clicks, hovering, dragging, scrolling and keys.
 
-use jevhost_core::{Action, Gesture, Reason, Scroll};
+use jevhost_core::{Action, Capture, Gesture, Handle, Node, Reason, Scroll};
 use jevhost_flow::{ScrollTo, Target, Template};
 
 use crate::Session;
@@ -10,11 +10,9 @@ use crate::session::{Aim, Deed, Operation};
 impl Session {
     pub(super) async fn point(&mut self, target: &Target, operation: Operation, gesture: Gesture) -> Result<()> {
         let mut found = self.find(&Aim::new(target, operation)).await?;
-        if gesture != Gesture::Hover {
-            self.check_still_written().await?;
-        }
-        let effects =
-            self.perform(&mut found, Deed::new(operation, |target| Action::Point { target, gesture })).await?;
+        let written = if gesture == Gesture::Hover { Vec::new() } else { self.check_still_written().await? };
+        let deed = Deed::new(operation, |target| Action::Point { target, gesture }).sending(written);
+        let effects = self.perform(&mut found, deed).await?;
         self.check_taken(&effects).await
     }
 
@@ -39,7 +37,15 @@ impl Session {
         let target = place.target;
         self.written.clear();
         let deed = Deed::new(Operation::Drag, |source| Action::Drag { source, target }).related([place]);
+        let before = self.observe().await?;
         let effects = self.perform(&mut source, deed).await?;
+        if effects.writes.is_empty() && !is_rearranged(&before.capture, &self.observe().await?.capture, source.handle())
+        {
+            return Err(Failure::new(
+                Reason::Unverified,
+                format!("{} was dragged, and nothing changed", source.label()),
+            ));
+        }
         self.check_taken(&effects).await
     }
 
@@ -55,4 +61,13 @@ impl Session {
         }
         .map(drop)
     }
+}
+
+/// Whether anything has changed, apart from where scrolling has put the rest of the page.
+fn is_rearranged(before: &Capture, after: &Capture, dragged: Handle) -> bool {
+    let place = |capture: &Capture| capture.tree.get(capture.number(dragged)?)?.bounds;
+    let differs = |(was, is): (&Node, &Node)| Node { bounds: is.bounds, ..was.clone() } != *is;
+    before.handles != after.handles
+        || place(before) != place(after)
+        || before.tree.nodes().iter().zip(after.tree.nodes()).any(differs)
 }

@@ -1,0 +1,205 @@
+//! Lists that a page draws itself. Their options may come late, elsewhere in the page, after typing or on scrolling.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use jevhost_core::{Action, Handle, Node, Reason, Scroll, State, Typed};
+
+use super::options::{named_in, own_node};
+use super::{Wanted, Written};
+use crate::Session;
+use crate::counsel::Seen;
+use crate::failure::{Failure, Result};
+use crate::session::{Deed, Found, Operation};
+
+const OPTION_ROLES: &[&str] = &["option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem"];
+/// A list that never ends is left after so many windows.
+const MOST_SCROLLS: usize = 400;
+
+/// What tells a control's options from the rest of the page.
+struct Popup {
+    /// The nodes that were there while it was closed.
+    before: HashSet<Handle>,
+    /// The lists that it says are its own.
+    lists: Vec<Handle>,
+    /// It was open already, so its options are not new.
+    was_open: bool,
+    /// The options that it has shown so far.
+    offered: HashSet<Handle>,
+}
+
+impl Popup {
+    fn is_new(&self, seen: &Seen, node: &Node) -> bool {
+        seen.capture.handle(node.n).is_some_and(|handle| !self.before.contains(&handle))
+    }
+
+    fn options(&self, seen: &Seen, own: Option<u32>) -> Arc<[u32]> {
+        let page = &seen.page;
+        let is_drawn_option = |node: &&Node| {
+            node.has_role(OPTION_ROLES)
+                && node.parent.and_then(|n| page.get(n)).is_none_or(|outer| outer.input.is_none())
+        };
+        let is_choice = |node: &&Node| {
+            let is_in_field = node.parent.and_then(|n| page.get(n)).is_some_and(|outer| outer.input.is_some());
+            Some(node.n) != own
+                && !node.text.is_empty()
+                && !node.is_writable()
+                && !node.is_chooser()
+                && !is_in_field
+                && !node.has_role(&["status", "log", "alert", "group", "dialog", "heading", "tooltip"])
+        };
+        let lists = self.lists.iter().filter_map(|list| seen.capture.number(*list));
+        let listed = lists.chain(own.filter(|n| page.get(*n).is_some_and(|node| node.role == "listbox")));
+        let listed = listed.flat_map(|n| page.descendants(n)).collect_vec();
+        let new = page.nodes().iter().filter(|node| self.is_new(seen, node)).collect_vec();
+        let numbers =
+            |nodes: &mut dyn Iterator<Item = &Node>| nodes.map(|node| node.n).unique().collect::<Arc<[u32]>>();
+        let pools = [
+            numbers(&mut listed.iter().copied().filter(is_drawn_option)),
+            numbers(&mut new.iter().copied().filter(is_drawn_option)),
+            numbers(&mut listed.iter().copied().filter(is_choice)),
+            numbers(&mut page.nodes().iter().filter(is_drawn_option).filter(|_| self.was_open)),
+            numbers(&mut new.iter().copied().filter(is_choice)),
+        ];
+        pools.into_iter().find(|pool| !pool.is_empty()).unwrap_or_default()
+    }
+}
+
+impl Session {
+    pub(super) async fn choose_from_list(
+        &mut self,
+        control: &mut Found,
+        node: &Node,
+        values: &[Typed],
+    ) -> Result<Vec<Written>> {
+        let closed = self.observe().await?;
+        let now = own_node(control, &closed).and_then(|n| closed.page.get(n));
+        let mut popup = Popup {
+            before: closed.capture.handles.iter().copied().collect(),
+            lists: Vec::new(),
+            offered: HashSet::new(),
+            was_open: now.is_some_and(|node| node.is(State::Expanded)),
+        };
+        let mut labels = Vec::new();
+        for (place, value) in values.iter().enumerate() {
+            let is_open = if place == 0 { popup.was_open } else { self.is_open(control, &popup).await? };
+            if node.role != "listbox" && !is_open {
+                // The choices made so far now stand in the control, and are no options.
+                popup.before = self.observe().await?.capture.handles.iter().copied().collect();
+                self.perform(control, Deed::click(Operation::Select)).await?;
+            }
+            self.bring_up(control, node, &mut popup, value).await?;
+            let found =
+                self.await_options(control, std::slice::from_ref(value), |seen, own| popup.options(seen, own)).await?;
+            let label = self.labels(control, &found, values).pop();
+            for mut option in found {
+                // A second click would take it out of a list of several.
+                if !(option.node().is_some_and(is_chosen) && (takes_several(&option) || values.len() > 1)) {
+                    self.perform(&mut option, Deed::click(Operation::Select).related([control.clone()])).await?;
+                }
+            }
+            labels.push(self.as_shown(control, value, label).await?);
+        }
+        if node.role != "listbox" && self.is_open(control, &popup).await? {
+            self.perform_on_page(Operation::Press, Action::Press { key: "Escape".into(), target: None }).await?;
+        }
+        let written = Written { found: control.clone(), wanted: Wanted::Chosen(labels) };
+        self.follow_redrawn(written, &closed).await.map(|written| vec![written])
+    }
+
+    async fn is_open(&mut self, control: &Found, popup: &Popup) -> Result<bool> {
+        let seen = self.observe().await?;
+        let own = own_node(control, &seen);
+        let says = |state| own.and_then(|n| seen.page.get(n)).is_some_and(|node| node.is(state));
+        if says(State::Expanded) || says(State::Collapsed) {
+            return Ok(says(State::Expanded));
+        }
+        let shown = popup.options(&seen, own);
+        Ok(shown.iter().filter_map(|n| seen.capture.handle(*n)).any(|option| popup.offered.contains(&option)))
+    }
+
+    /// Types into the control or its search field, or scrolls its list, until the value shows or nothing more can.
+    async fn bring_up(&mut self, control: &mut Found, node: &Node, popup: &mut Popup, value: &Typed) -> Result<()> {
+        let mut has_typed = false;
+        let mut patience = self.patience();
+        loop {
+            let (seen, pool) = self.look_at_list(control, popup).await?;
+            if !named_in(&seen, &pool, value).is_empty() {
+                return Ok(());
+            }
+            let takes_text = |node: &Node| node.is_writable() && !node.is(State::Readonly) && !node.is(State::Disabled);
+            let search = seen.page.nodes().iter().find(|node| takes_text(node) && popup.is_new(&seen, node));
+            if !has_typed && (takes_text(node) || search.is_some()) {
+                let mut search =
+                    search.filter(|_| !takes_text(node)).map(|field| Found::at(&seen, field.n)).transpose()?;
+                self.write_text(search.as_mut().unwrap_or(&mut *control), value.clone(), Operation::Type, true).await?;
+                has_typed = true;
+            } else if !pool.is_empty() {
+                return self.scroll_to_option(control, popup, value).await;
+            } else if !self.pause(&mut patience).await? {
+                let hint = if takes_text(node) { "; to write free text there, use `fill`" } else { "" };
+                let message = format!("{} offers no option for {}{hint}", control.label(), self.quote(value));
+                return Err(Failure::new(Reason::NoSuchOption, message));
+            }
+        }
+    }
+
+    async fn look_at_list(&mut self, control: &Found, popup: &mut Popup) -> Result<(Seen, Arc<[u32]>)> {
+        let seen = self.observe().await?;
+        let inspected = self.context().await?.inspect(&[control.handle()]).await?.pop().flatten();
+        popup.lists = inspected.map(|element| element.controls).unwrap_or_default();
+        let pool = popup.options(&seen, own_node(control, &seen));
+        popup.offered.extend(pool.iter().filter_map(|n| seen.capture.handle(*n)));
+        Ok((seen, pool))
+    }
+
+    /// A long list holds only the options near its window, or loads more at its end.
+    async fn scroll_to_option(&mut self, control: &Found, popup: &mut Popup, value: &Typed) -> Result<()> {
+        for round in 0..MOST_SCROLLS {
+            let (seen, pool) = self.look_at_list(control, popup).await?;
+            let Some(middle) = pool.get(pool.len() / 2).filter(|_| named_in(&seen, &pool, value).is_empty()) else {
+                break;
+            };
+            let scroll = if round == 0 { Scroll::Rewind } else { Scroll::Onward };
+            let deed = Deed::new(Operation::Scroll, |target| Action::Scroll(scroll(target)));
+            let effects = self.perform(&mut Found::at(&seen, *middle)?, deed).await?;
+            if round > 0 && !effects.scrolled {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// An option may say more than the control shows once it is chosen, as a town with its country does.
+    async fn as_shown(&mut self, control: &Found, value: &Typed, label: Option<Typed>) -> Result<Typed> {
+        let inspected = self.context().await?.inspect(&[control.handle()]).await?.pop().flatten();
+        let shows = |text: &Typed| {
+            inspected.as_ref().is_some_and(|element| Wanted::Chosen(vec![text.clone()]).is_held_by(element))
+        };
+        Ok(label.filter(|label| shows(label) || !shows(value)).unwrap_or_else(|| value.clone()))
+    }
+
+    /// A control that is named by its choice is found by its new name once it has been redrawn.
+    async fn follow_redrawn(&mut self, written: Written, closed: &Seen) -> Result<Written> {
+        let seen = self.observe().await?;
+        if own_node(&written.found, &seen).is_some() {
+            return Ok(written);
+        }
+        let Wanted::Chosen(labels) = &written.wanted else { return Ok(written) };
+        let is_new = |n: &&u32| seen.capture.handle(**n).is_some_and(|handle| closed.capture.number(handle).is_none());
+        let shown = labels.last().and_then(|label| seen.capture.tree.named(label.expose()).iter().find(is_new));
+        Ok(match shown {
+            Some(n) => Written { found: Found::at(&seen, *n)?, ..written },
+            None => written,
+        })
+    }
+}
+
+fn is_chosen(option: &Node) -> bool {
+    option.is(State::Selected) || option.is(State::Checked)
+}
+
+fn takes_several(option: &Found) -> bool {
+    option.n.is_some_and(|n| option.seen.page.ancestors(n).any(|list| list.is(State::Multiple)))
+}
