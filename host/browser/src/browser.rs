@@ -105,13 +105,13 @@ impl Browser {
         let wall = gate::Wall::around(&options).await?;
         let mut params = wall.as_ref().map_or_else(|| json!({}), gate::Wall::proxy_settings);
         params["disposeOnDetach"] = true.into();
-        match self.call("Target.createBrowserContext", params).await {
-            Ok(made) => {
-                let id = string(&made["browserContextId"]).to_owned();
-                Context::open(self, options, Ownership::Own { id, _wall: wall }).await
-            }
+        let fresh = async {
+            let id = string(&self.call("Target.createBrowserContext", params).await?["browserContextId"]).to_owned();
+            Context::open(self, options.clone(), Ownership::Own { id, _wall: wall }).await
+        };
+        match fresh.await {
             Err(BrowserError::Protocol { .. }) if !self.0.hub.launched => self.attach(None, options).await,
-            Err(error) => Err(error),
+            outcome => outcome,
         }
     }
 

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use crate::act::{Attempt, Located};
 use crate::context::Core;
 use crate::error::{BrowserError, Result, unless_replaced};
+use crate::pointer::Point;
 
 const ALT: u8 = 1;
 const CONTROL: u8 = 2;
@@ -58,6 +59,8 @@ struct Begun {
     length: usize,
     /// The page hears of the text only when the field is left.
     deaf: bool,
+    /// Where to take the pointer, which a click has left where the field may open a picker.
+    rest: Option<Point>,
 }
 
 fn key_named(name: &str) -> Option<String> {
@@ -155,6 +158,9 @@ impl Core {
     pub async fn write(&self, field: &Located, text: &str, writing: Writing) -> Attempt {
         let session = self.tab()?.session;
         let begun: Begun = self.at_field(field, "beginWriting", text.into()).await?;
+        if let Some(point) = begun.rest {
+            self.move_pointer(&session, point).await?;
+        }
         if begun.editor {
             // An editor keeps a selection of its own.
             self.press(&session, &format!("{PRIMARY}+a").parse()?).await?;

@@ -31,6 +31,7 @@ const FLAGS: &[&str] = &[
     "--disable-default-apps",
     "--disable-extensions",
     "--disable-breakpad",
+    "--disable-field-trial-config",
     "--disable-sync",
     "--disable-quic",
     "--disable-background-timer-throttling",

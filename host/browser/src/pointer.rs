@@ -121,6 +121,10 @@ impl Core {
         join_all(sent).await.into_iter().try_for_each(|reply| unless_replaced(reply).map(drop))
     }
 
+    pub async fn move_pointer(&self, session: &str, to: Point) -> Result<()> {
+        self.send_mouse(session, [moved(to)]).await
+    }
+
     pub async fn point(&self, found: &Located, gesture: Gesture) -> Attempt {
         let session = self.tab()?.session;
         let (button, buttons, presses) = match gesture {

@@ -21,13 +21,16 @@ function defaultButton(field) {
 export function activatedBy(node, input) {
   const element = elementOf(node);
   /** @type {(Node | null | undefined)[]} */
-  const found = entriesAround(node).filter((entry) => entry.actionable).map((entry) => entry.node);
+  const found = entriesAround(node)
+    .filter((entry) => entry.actionable)
+    .map((entry) => entry.node);
   if (input === "write") found.unshift(fieldOf(node));
   if (input === "press") {
     const label = closest(node, (outer) => outer instanceof HTMLLabelElement);
     found.unshift(soleControlIn(element), label instanceof HTMLLabelElement ? label.control : null);
     // A click on a box of several texts lands on one of them.
-    if (!entryOf(node)?.actionable) found.push(...[...inwards(element)].filter((inner) => entryOf(inner)?.role === "clickable"));
+    if (!entryOf(node)?.actionable)
+      found.push(...[...inwards(element)].filter((inner) => entryOf(inner)?.role === "clickable"));
   }
   if (input === "key" || input === "enter") found.unshift(...referredBy(element, "aria-activedescendant"));
   if (input === "enter") found.push(defaultButton(element));

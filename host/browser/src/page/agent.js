@@ -4,9 +4,9 @@ import { aim, middleOf, resolve, scrollTo, throughFrame } from "./aim.js";
 import { adoptClosedRoot, catchUp, changes } from "./changes.js";
 import { isDisabled } from "./describe.js";
 import { elementOf, focusedElement, idOf, isShown, nextFrame, nodeOf, outwards } from "./dom.js";
-import { beginWriting, chooseOptions, fieldOf, focusedLength, leaveField, takeFocus } from "./fields.js";
+import { beginWriting, chooseOptions, fieldOf, focusedLength, leaveField, leavePicker, takeFocus } from "./fields.js";
 import { follow } from "./follow.js";
-import { arm, disarm, wasHovered } from "./guard.js";
+import { arm, disarm, takeStrayPointer, wasHovered } from "./guard.js";
 import { inspect } from "./inspect.js";
 import { labelsOf } from "./names.js";
 import { currentEntries, entriesAround, readChanges } from "./outline.js";
@@ -17,7 +17,12 @@ import { readStorage, writeStorage } from "./storage.js";
 import { textAndFrames } from "./text.js";
 
 const GONE = { obstacle: "gone" };
-const COVER = { filter: "contrast(0)", backgroundColor: "gray", color: "transparent", webkitTextFillColor: "transparent" };
+const COVER = {
+  filter: "contrast(0)",
+  backgroundColor: "gray",
+  color: "transparent",
+  webkitTextFillColor: "transparent",
+};
 const OUTLINE = { outline: "3px solid #e6007e", outlineOffset: "2px" };
 
 let countAtLastRead = -1;
@@ -53,7 +58,12 @@ function reading(read) {
   catchUp();
   if (changes.hasUnopenedRoot) return null;
   countAtLastRead = changes.count;
-  return { url: location.href, title: document.title.toWellFormed(), parsed: document.readyState !== "loading", content: read() };
+  return {
+    url: location.href,
+    title: document.title.toWellFormed(),
+    parsed: document.readyState !== "loading",
+    content: read(),
+  };
 }
 
 /**
@@ -130,7 +140,9 @@ export const agent = {
   async aim(target, needs) {
     beginAction();
     const found = await aim(target, needs);
-    if (needs.guard && "points" in found) withNode(target.id, (node) => arm(node, needs.anywhere));
+    if ("obstacle" in found && found.obstacle === "covered" && needs.scroll && leavePicker(target.id))
+      return { obstacle: "moving" };
+    if (needs.guard && "points" in found) withNode(target.id, (node) => arm(node, needs.anywhere, found.points[0]));
     return found;
   },
 
@@ -144,7 +156,9 @@ export const agent = {
     const needs = { enabled: true, steady: false, anywhere: true, count: 1 };
     let found = await aim(target, { ...needs, scroll: null });
     if ("obstacle" in found && found.obstacle === "hidden") found = await aim(target, { ...needs, scroll: "center" });
-    return "obstacle" in found ? found : { beginWriting, chooseOptions }[name](target, argument);
+    if ("obstacle" in found) return found;
+    if (name === "chooseOptions") return chooseOptions(target, argument);
+    return { ...beginWriting(target, argument), rest: takeStrayPointer(target.id) ? found.points[0] : undefined };
   },
 
   /**
@@ -176,7 +190,11 @@ export const agent = {
       beginAction();
       const element = elementOf(node);
       if (isDisabled(element)) return { obstacle: "disabled" };
-      const takers = [element, fieldOf(element), ...[...outwards(element)].filter((outer) => outer.matches("a, button, [tabindex]")).slice(0, 1)];
+      const takers = [
+        element,
+        fieldOf(element),
+        ...[...outwards(element)].filter((outer) => outer.matches("a, button, [tabindex]")).slice(0, 1),
+      ];
       return takers.some((taker) => taker && takeFocus(taker)) ? {} : { obstacle: "unfocusable" };
     }),
 
@@ -200,7 +218,8 @@ export const agent = {
    * @param {number | null} id
    * @param {Parameters<typeof scrollPane>[1]} where
    */
-  scrollPane: (id, where) => (id === null ? scrollPane(undefined, where) : withNode(id, (node) => scrollPane(node, where))),
+  scrollPane: (id, where) =>
+    id === null ? scrollPane(undefined, where) : withNode(id, (node) => scrollPane(node, where)),
 
   /**
    * Paints over nodes with animations, which follow the layout and leave the document as it is.
@@ -212,8 +231,12 @@ export const agent = {
     const apply = (/** @type {number} */ id, /** @type {Keyframe} */ look) => {
       const node = nodeOf(id);
       const element = node && elementOf(node);
-      const drawn = element ? [element.closest("select") ?? element, ...(isNativeField(element) ? labelsOf(element) : [])] : [];
-      return drawn.slice(0, look === COVER ? undefined : 1).map((part) => part.animate([look, look], { duration: 1e9 }));
+      const drawn = element
+        ? [element.closest("select") ?? element, ...(isNativeField(element) ? labelsOf(element) : [])]
+        : [];
+      return drawn
+        .slice(0, look === COVER ? undefined : 1)
+        .map((part) => part.animate([look, look], { duration: 1e9 }));
     };
     paint = [...covered.flatMap((id) => apply(id, COVER)), ...outlined.flatMap((id) => apply(id, OUTLINE))];
   },

@@ -1,14 +1,38 @@
 // Where a pointer can reach an element, or what is in the way.
 import { changes } from "./changes.js";
 import { isDisabled } from "./describe.js";
-import { boxOf, closest, elementAt, elementOf, idOf, inwards, isShown, isWithin, nextFrame, nodeOf, outwards, rangeOf } from "./dom.js";
+import {
+  boxOf,
+  closest,
+  elementAt,
+  elementOf,
+  idOf,
+  inwards,
+  isShown,
+  isWithin,
+  nextFrame,
+  nodeOf,
+  outwards,
+  rangeOf,
+} from "./dom.js";
 import { labelsOf } from "./names.js";
 import { capturedEntries, entriesAround, entryOf, hasChanged } from "./outline.js";
 import { DIALOGS, isControlRole, isEditor, isNativeField, roleOf } from "./roles.js";
+import { takesPresses } from "./shapes.js";
 import { textOf } from "./text.js";
 
 /** Shares of a box's width and height, in the order in which they are tried. */
-const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.5], [0.94, 0.5], [0.06, 0.1], [0.94, 0.9]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.06, 0.5],
+  [0.94, 0.5],
+  [0.06, 0.1],
+  [0.94, 0.9],
+];
 const TINY = 5;
 
 /**
@@ -40,7 +64,8 @@ export function frameOf(field) {
   const tallest = boxOf(field).height + 40;
   let frame = field;
   for (const outer of [...outwards(field)].slice(1, 6)) {
-    const isSingle = outer.querySelectorAll("input:not([type=hidden], [aria-hidden=true]), select, textarea").length <= 1;
+    const isSingle =
+      outer.querySelectorAll("input:not([type=hidden], [aria-hidden=true]), select, textarea").length <= 1;
     if (outer === document.body || outer instanceof HTMLFormElement || !isSingle) break;
     if (boxOf(outer).height > tallest && !(tiny && isTiny(frame))) break;
     frame = outer;
@@ -59,8 +84,12 @@ function surfacesOf(node) {
   if (!isNativeField(element) && !isEditor(element)) return [element];
   const labels = labelsOf(element);
   if (!isShown(element)) return element.matches("[type=checkbox], [type=radio], [type=file]") ? labels : [];
-  const standIn = isTiny(element) ? closest(element, (outer) => !isTiny(outer) && isWithin(outer, frameOf(element))) : undefined;
+  const standIn = isTiny(element)
+    ? closest(element, (outer) => !isTiny(outer) && isWithin(outer, frameOf(element)))
+    : undefined;
   const isToggle = element.matches("[type=checkbox], [type=radio]");
+  // A wrapper that takes the click itself may cancel the one that a label passes on.
+  if (standIn && takesPresses(standIn) && !labels.some((label) => standIn.contains(label))) return [standIn, ...labels];
   return [...(isTiny(element) ? [] : [element]), ...(isToggle ? labels : []), standIn ?? element];
 }
 
@@ -88,12 +117,19 @@ export function soleControlIn(element) {
 export function reaches(node, hit, anywhere) {
   const element = elementOf(node);
   const isField = isNativeField(element) || isEditor(element);
-  const zones = isField ? [element, ...labelsOf(element), ...(element.matches("[type=submit], [type=button]") ? [] : [frameOf(element)])] : [element];
+  const zones = isField
+    ? [element, ...labelsOf(element), ...(element.matches("[type=submit], [type=button]") ? [] : [frameOf(element)])]
+    : [element];
   for (const outer of outwards(hit)) {
     if (zones.includes(outer)) return true;
     if (!anywhere && isControlRole(roleOf(outer)) && !isEditor(element) && outer !== soleControlIn(element)) {
       // The checkbox that is drawn in an option is a part of it.
-      if (!(outer.matches("[type=checkbox], [type=radio]") && isControlRole(roleOf(element)) && isWithin(outer, element))) return false;
+      if (!(
+        outer.matches("[type=checkbox], [type=radio]") &&
+        isControlRole(roleOf(element)) &&
+        isWithin(outer, element)
+      ))
+        return false;
     }
     if (isField && !isWithin(outer, element) && getComputedStyle(outer).position === "fixed") return false;
   }
@@ -107,7 +143,12 @@ export function reaches(node, hit, anywhere) {
 function boxesOf(node) {
   const run = entryOf(node)?.run ?? (node instanceof Text ? [node, node] : undefined);
   const ofText = run?.[0].isConnected ? [...rangeOf(run).getClientRects()].slice(0, 3) : [];
-  const own = node instanceof Text ? [] : surfacesOf(node).filter(isShown).flatMap((surface) => [...surface.getClientRects()].slice(0, 3));
+  const own =
+    node instanceof Text
+      ? []
+      : surfacesOf(node)
+          .filter(isShown)
+          .flatMap((surface) => [...surface.getClientRects()].slice(0, 3));
   const boxes = [...ofText, ...own].filter((box) => box.width > 0 && box.height > 0);
   if (boxes.length > 0 || node instanceof Text) return boxes;
   // An element whose content floats, or that has `display: contents`, has no box of its own.
@@ -130,32 +171,57 @@ function spotsIn(box) {
  */
 export function coveredBy(node, hit) {
   const isApart = (/** @type {Node} */ other) => !isWithin(node, other);
-  const dialogs = capturedEntries().filter((entry) => DIALOGS.has(entry.role) && isApart(entry.node) && isShown(elementOf(entry.node)));
+  const dialogs = capturedEntries().filter(
+    (entry) => DIALOGS.has(entry.role) && isApart(entry.node) && isShown(elementOf(entry.node)),
+  );
   if (!hit || !isApart(hit)) {
-    const isInert = closest(node, (outer) => outer.hasAttribute("inert")) || getComputedStyle(elementOf(node)).pointerEvents === "none";
+    const isInert =
+      closest(node, (outer) => outer.hasAttribute("inert")) ||
+      getComputedStyle(elementOf(node)).pointerEvents === "none";
     const dialog = dialogs.at(-1);
     if (isInert && dialog) return { obstacle: "covered", by: idOf(dialog.node), description: dialog.text };
     return { obstacle: isInert ? "disabled" : "hidden" };
   }
   const around = entriesAround(hit).filter((entry) => isApart(entry.node));
-  const layer = [...outwards(hit)].filter(isApart).findLast((outer) => /fixed|absolute|sticky/.test(getComputedStyle(outer).position)) ?? hit;
+  const layer =
+    [...outwards(hit)]
+      .filter(isApart)
+      .findLast((outer) => /fixed|absolute|sticky/.test(getComputedStyle(outer).position)) ?? hit;
   const inLayer = () => capturedEntries().find((entry) => isWithin(entry.node, layer));
   // A backdrop is often an empty element beside its dialog.
-  const besideLayer = () => capturedEntries().findLast(({ node: other, role }) => role === "group" && isApart(other) && other instanceof Element && getComputedStyle(other).position === "fixed");
-  const cover = around.find((entry) => DIALOGS.has(entry.role)) ?? dialogs.findLast((entry) => isWithin(entry.node, layer)) ?? around.at(-1) ?? inLayer() ?? dialogs.at(-1) ?? besideLayer();
+  const besideLayer = () =>
+    capturedEntries().findLast(
+      ({ node: other, role }) =>
+        role === "group" && isApart(other) && other instanceof Element && getComputedStyle(other).position === "fixed",
+    );
+  const cover =
+    around.find((entry) => DIALOGS.has(entry.role)) ??
+    dialogs.findLast((entry) => isWithin(entry.node, layer)) ??
+    around.at(-1) ??
+    inLayer() ??
+    dialogs.at(-1) ??
+    besideLayer();
   const description = cover?.text || textOf(cover ? elementOf(cover.node) : layer);
   return { obstacle: "covered", by: cover && idOf(cover.node), description: description.toWellFormed() };
 }
 
 /** @param {Element} element */
 async function isMoving(element) {
-  const isAnimated = () => [...outwards(element)].some((outer) => outer.getAnimations().some((animation) => animation.playState === "running"));
+  const isAnimated = () =>
+    [...outwards(element)].some((outer) =>
+      outer.getAnimations().some((animation) => animation.playState === "running"),
+    );
   if (performance.now() - changes.lastAt > 30 && !isAnimated()) return false;
   await nextFrame();
   const before = boxOf(element);
   await nextFrame();
   const after = boxOf(element);
-  return Math.hypot(after.left + after.right - before.left - before.right, after.top + after.bottom - before.top - before.bottom) > 2;
+  return (
+    Math.hypot(
+      after.left + after.right - before.left - before.right,
+      after.top + after.bottom - before.top - before.bottom,
+    ) > 2
+  );
 }
 
 /**
@@ -217,7 +283,10 @@ export function throughFrame(frame, inner, anywhere) {
   let turn = new DOMMatrix();
   for (const outer of outwards(frame)) {
     const { transform, rotate, scale, zoom } = getComputedStyle(outer);
-    const parts = [rotate === "none" ? "" : `rotate(${rotate.split(" ").at(-1)})`, scale === "none" ? "" : `scale(${scale.split(" ").slice(0, 2)})`];
+    const parts = [
+      rotate === "none" ? "" : `rotate(${rotate.split(" ").at(-1)})`,
+      scale === "none" ? "" : `scale(${scale.split(" ").slice(0, 2)})`,
+    ];
     turn = new DOMMatrix(`scale(${zoom}) ${parts.join(" ")} ${transform === "none" ? "" : transform}`).multiply(turn);
   }
   // However it is turned or scaled, the middle of its bounding box is its own middle.

@@ -1,5 +1,19 @@
 // What has changed since the page was last read.
-import { closedRoots, outwards } from "./dom.js";
+import { closedRoots, closest, outwards } from "./dom.js";
+
+/** These change which style rules apply, with no mutation. */
+const INTERACTIONS = [
+  "pointerover",
+  "pointerout",
+  "focusin",
+  "focusout",
+  "change",
+  "toggle",
+  "resize",
+  "hashchange",
+  "transitionend",
+  "animationend",
+];
 
 export const changes = {
   /** Grows with every batch of mutations. */
@@ -11,6 +25,10 @@ export const changes = {
   touched: new WeakSet(),
   /** @type {WeakSet<Node>} Nodes that were inserted, and may have changed unseen while they were out. */
   added: new WeakSet(),
+  /** @type {WeakSet<Node>} The items of long lists whose last reading is kept. */
+  items: new WeakSet(),
+  /** Something has happened that may show or hide parts of any item. */
+  restyled: true,
   /** A closed shadow root was attached, which only the protocol can open. */
   hasUnopenedRoot: false,
   /** @type {(() => void) | undefined} */
@@ -36,6 +54,29 @@ function touch(node) {
   for (const element of outwards(node instanceof ShadowRoot ? node.host : node)) changes.touched.add(element);
 }
 
+/** @param {MutationRecord} record */
+function isWording({ type, target, addedNodes, removedNodes }) {
+  const isText = type !== "attributes" && [...addedNodes, ...removedNodes].every((node) => node instanceof Text);
+  return isText && !(target instanceof HTMLStyleElement || target.parentNode instanceof HTMLStyleElement);
+}
+
+/**
+ * A change in one item restyles that item and at most the next, as when a row opens its details.
+ * @param {Node} node
+ */
+function noteRestyling(node) {
+  const item = closest(node, (outer) => changes.items.has(outer));
+  if (item) touch(item.nextElementSibling ?? item);
+  else changes.restyled = true;
+}
+
+/** @param {Event} event */
+function noteInteraction(event) {
+  const [target] = event.composedPath();
+  if (target instanceof Node) touch(target);
+  if (!/^(pointer|focus)/.test(event.type)) noteRestyling(target instanceof Node ? target : document);
+}
+
 function noteChange() {
   changes.count += 1;
   changes.lastAt = performance.now();
@@ -46,6 +87,7 @@ function noteChange() {
 function noteMutations(records) {
   if (records.length === 0) return;
   for (const target of new Set(records.map((record) => record.target))) touch(target);
+  for (const record of records) if (!changes.restyled && !isWording(record)) noteRestyling(record.target);
   for (const record of records) for (const node of record.addedNodes) changes.added.add(node);
   noteChange();
 }
@@ -60,6 +102,7 @@ function noteForm({ type, target }) {
 export function observe(root) {
   // `document.open()` drops listeners, and adding one twice does nothing.
   for (const type of ["submit", "invalid"]) root.addEventListener(type, noteForm, true);
+  if (root === document) for (const type of INTERACTIONS) window.addEventListener(type, noteInteraction, true);
   if (roots.has(root)) return;
   roots.add(root);
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });

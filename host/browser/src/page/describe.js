@@ -1,7 +1,17 @@
 // One element as an entry: its name, value and state.
 import { closest, squeeze } from "./dom.js";
 import { bareLabel, contentOf, generatedText, iconOf, labelOf, referredBy } from "./names.js";
-import { GAUGES, NAMED_BY_CONTENT, TOGGLES, VALUE_ROLES, isControlRole, isEditor, isNativeField } from "./roles.js";
+import {
+  CELLS,
+  GAUGES,
+  NAMED_BY_CONTENT,
+  RECORDS,
+  TOGGLES,
+  VALUE_ROLES,
+  isControlRole,
+  isEditor,
+  isNativeField,
+} from "./roles.js";
 
 const BUTTON_TYPES = new Map(Object.entries({ submit: "Submit", reset: "Reset", button: "", image: "" }));
 /** @type {WeakSet<Element>} A field stays a password when the page lets it be read. */
@@ -17,7 +27,10 @@ function isPassword(element) {
 
 /** @param {Element} element */
 export function isDisabled(element) {
-  return element.matches(":disabled") || closest(element, (outer) => outer.getAttribute("aria-disabled") === "true") !== undefined;
+  return (
+    element.matches(":disabled") ||
+    closest(element, (outer) => outer.getAttribute("aria-disabled") === "true") !== undefined
+  );
 }
 
 /** @param {Element} element */
@@ -42,7 +55,9 @@ export function isSubmit(element) {
 export function chosenIn(element) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => squeeze(option.label));
   if (element instanceof HTMLInputElement) return [...(element.files ?? [])].map((file) => file.name);
-  const chosen = element.querySelectorAll("[role=option][aria-selected=true], [role=radio][aria-checked=true], [type=radio]:checked");
+  const chosen = element.querySelectorAll(
+    "[role=option][aria-selected=true], [role=radio][aria-checked=true], [type=radio]:checked",
+  );
   return [...chosen].map((option) => labelOf(option) || contentOf(option));
 }
 
@@ -50,13 +65,20 @@ export function chosenIn(element) {
 function editorText(editor) {
   // `innerText` doubles the break between paragraphs, and counts the <br> that holds an empty line open.
   const blocks = [...editor.childNodes].filter((child) => !(child instanceof Text && !child.data.trim()));
-  const isLine = (/** @type {Node} */ block) => block instanceof HTMLElement && getComputedStyle(block).display === "block";
+  const isLine = (/** @type {Node} */ block) =>
+    block instanceof HTMLElement && getComputedStyle(block).display === "block";
   const lines = blocks.every(isLine) ? /** @type {HTMLElement[]} */ (blocks) : [editor];
   const textOf = (/** @type {HTMLElement} */ line) => {
     const ornaments = [...line.querySelectorAll("[contenteditable=false][aria-hidden=true]")];
-    return ornaments.reduce((text, ornament) => text.replace(ornament.textContent ?? "", ""), line.innerText).replace(/\n$/, "");
+    return ornaments
+      .reduce((text, ornament) => text.replace(ornament.textContent ?? "", ""), line.innerText)
+      .replace(/\n$/, "");
   };
-  return lines.map(textOf).join("\n").replace(/\u00a0/g, " ").replace(/[\u200b\ufeff]/g, "");
+  return lines
+    .map(textOf)
+    .join("\n")
+    .replace(/\u00a0/g, " ")
+    .replace(/[\u200b\ufeff]/g, "");
 }
 
 /**
@@ -68,7 +90,8 @@ export function valueOf(element, role) {
   if (element instanceof HTMLSelectElement || element.matches("input[type=file]")) return chosenIn(element).join(", ");
   if (isNativeField(element)) return VALUE_ROLES.has(role) ? element.value : undefined;
   if (element instanceof HTMLElement && isEditor(element)) return editorText(element);
-  if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
+  if (element instanceof HTMLProgressElement)
+    return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
   if (element instanceof HTMLMeterElement) return String(element.value);
   if (!VALUE_ROLES.has(role) && !GAUGES.has(role)) return undefined;
   const stated = element.getAttribute("aria-valuenow") ?? element.getAttribute("aria-valuetext");
@@ -83,19 +106,25 @@ export function stateOf(element, role) {
   const state = [];
   const native = element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
   if (native || TOGGLES.has(role)) {
-    const checked = native ? (element.indeterminate ? "mixed" : String(element.checked)) : element.getAttribute("aria-checked");
+    const checked = native
+      ? element.indeterminate
+        ? "mixed"
+        : String(element.checked)
+      : element.getAttribute("aria-checked");
     const inner = checked === null && element.querySelector(":checked");
     state.push(checked === "mixed" ? "mixed" : checked === "true" || inner ? "checked" : "unchecked");
   }
   if (element instanceof HTMLOptionElement && element.selected) state.push("selected");
-  if (element.localName === "summary") state.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
+  if (element.localName === "summary")
+    state.push(element.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
   if (element.hasAttributes()) {
     const is = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`);
     if (is("selected") === "true" || (role === "option" && is("checked") === "true")) state.push("selected");
     if (is("pressed")) state.push(is("pressed") === "false" ? "unpressed" : "pressed");
     if (is("expanded")) state.push(is("expanded") === "true" ? "expanded" : "collapsed");
     if (is("current") && is("current") !== "false") state.push("current");
-    if (isReadonly(element)) state.push("readonly");
+    if (isReadonly(element) || (role === "combobox" && element.getAttribute("inputmode") === "none"))
+      state.push("readonly");
     if (element.hasAttribute("required") || is("required") === "true") state.push("required");
     if (is("invalid") === "true" || (isNativeField(element) && element.matches(":user-invalid"))) state.push("invalid");
     if (element.hasAttribute("multiple") || is("multiselectable") === "true") state.push("multiple");
@@ -112,7 +141,9 @@ export function stateOf(element, role) {
  */
 function nameControl(entry, element) {
   const buttonDefault = element instanceof HTMLInputElement ? BUTTON_TYPES.get(element.type) : undefined;
-  const isField = buttonDefault === undefined && (isNativeField(element) || !NAMED_BY_CONTENT.has(entry.role) || TOGGLES.has(entry.role));
+  const isField =
+    buttonDefault === undefined &&
+    (isNativeField(element) || !NAMED_BY_CONTENT.has(entry.role) || TOGGLES.has(entry.role));
   const title = squeeze(element.getAttribute("title") ?? "");
   const placeholder = squeeze(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "");
   const label = labelOf(element);
@@ -144,6 +175,8 @@ function inputOf(element) {
  * @returns {Entry & {state: string[]}}
  */
 export function describe(element, role) {
+  if ((CELLS.has(role) || RECORDS.has(role)) && !element.hasAttributes())
+    return { node: element, role, text: "", state: [] };
   /** @type {Entry & {state: string[]}} */
   const entry = { node: element, role, text: "", state: stateOf(element, role) };
   if (!isControlRole(role) && !(element instanceof HTMLSelectElement)) {

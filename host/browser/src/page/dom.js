@@ -204,7 +204,11 @@ export function boxOf(subject) {
 
 /** @param {string} text */
 export function squeeze(text) {
-  return text.replace(/[\u200b\u00ad\ufeff]/g, "").replace(/\s+/g, " ").trim();
+  if (!/[^\S ]|[\u200b\u00ad]| {2}/.test(text)) return text.trim();
+  return text
+    .replace(/[\u200b\u00ad\ufeff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /** Resolves after the next frame is drawn. A frame that is off the screen draws none. */

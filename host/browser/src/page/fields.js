@@ -2,15 +2,32 @@
 import { resolve } from "./aim.js";
 import { listening } from "./changes.js";
 import { isDisabled, isReadonly, valueOf } from "./describe.js";
-import { boxOf, closest, elementOf, focusedElement, inwards, isShown, isWithin, nodeOf, outwards } from "./dom.js";
+import {
+  boxOf,
+  closest,
+  elementAt,
+  elementOf,
+  focusedElement,
+  inwards,
+  isShown,
+  isWithin,
+  nodeOf,
+  outwards,
+} from "./dom.js";
 import { isEditor, roleOf } from "./roles.js";
 
 const SET_BY_VALUE = new Set(["date", "time", "datetime-local", "month", "week", "range", "color"]);
+const PICKER_GAP = 30;
 const TAKE_NO_TEXT = new Set(["checkbox", "radio", "file", "submit", "button", "reset", "image", "hidden"]);
+
+/** @type {WeakRef<Element> | undefined} */
+let lastWritten;
 
 /** @param {Element} element */
 function takesText(element) {
-  return element instanceof HTMLInputElement ? !TAKE_NO_TEXT.has(element.type) : element instanceof HTMLTextAreaElement || isEditor(element);
+  return element instanceof HTMLInputElement
+    ? !TAKE_NO_TEXT.has(element.type)
+    : element instanceof HTMLTextAreaElement || isEditor(element);
 }
 
 /**
@@ -42,7 +59,10 @@ function hearsOnlyLeaving(field) {
     types.some((type) => listening.get(element)?.has(type) || element.hasAttribute(`on${type}`));
   if (hears(field, "input", "keydown", "keyup", "keypress")) return false;
   const around = [...outwards(field)];
-  return hears(field, "change", "blur") || (around.some((outer) => hears(outer, "change")) && !around.some((outer) => hears(outer, "input")));
+  return (
+    hears(field, "change", "blur") ||
+    (around.some((outer) => hears(outer, "change")) && !around.some((outer) => hears(outer, "input")))
+  );
 }
 
 /** @param {Element} field */
@@ -66,7 +86,8 @@ export function beginWriting(target, text) {
   if (field instanceof HTMLInputElement && SET_BY_VALUE.has(field.type)) {
     if (isReadonly(field)) return { obstacle: "readonly" };
     const trial = Object.assign(document.createElement("input"), { type: field.type, value: text });
-    const isValid = field.type === "range" ? text !== "" && Number.isFinite(Number(text)) : trial.value !== "" || text === "";
+    const isValid =
+      field.type === "range" ? text !== "" && Number.isFinite(Number(text)) : trial.value !== "" || text === "";
     if (!isValid) return { obstacle: "bad-value" };
     takeFocus(field);
     field.value = text;
@@ -77,12 +98,39 @@ export function beginWriting(target, text) {
   const hasFocus = takeFocus(field);
   if (isReadonly(field)) return { obstacle: "readonly" };
   if (!hasFocus) return { obstacle: "unfocusable" };
+  lastWritten = new WeakRef(field);
   const native = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
   if (native) field.select();
   else getSelection()?.selectAllChildren(field);
   // A code editor takes its keys in a text area that holds none of its text.
-  const isProxy = field instanceof HTMLTextAreaElement && (boxOf(field).width < 20 || getComputedStyle(field).opacity === "0");
-  return { set: false, editor: !native || isProxy, length: valueOf(field, roleOf(field))?.length ?? 0, deaf: hearsOnlyLeaving(field) };
+  const isProxy =
+    field instanceof HTMLTextAreaElement && (boxOf(field).width < 20 || getComputedStyle(field).opacity === "0");
+  return {
+    set: false,
+    editor: !native || isProxy,
+    length: valueOf(field, roleOf(field))?.length ?? 0,
+    deaf: hearsOnlyLeaving(field),
+  };
+}
+
+/**
+ * The calendar or suggestions of the field that was just written may lie over the next target. They close when the
+ * focus moves on, as with Tab.
+ * @param {number} id
+ */
+export function leavePicker(id) {
+  const [field, next] = [lastWritten?.deref(), nodeOf(id)];
+  if (!(field instanceof HTMLElement) || field !== focusedElement() || !next || next === field) return false;
+  const [own, target] = [boxOf(field), boxOf(elementOf(next))];
+  const hit = elementAt({ x: target.left + target.width / 2, y: target.top + target.height / 2 });
+  const hangsFromField = (/** @type {Element} */ layer) => {
+    const box = boxOf(layer);
+    const gap = Math.min(Math.abs(box.top - own.bottom), Math.abs(box.bottom - own.top));
+    return gap < PICKER_GAP && /absolute|fixed/.test(getComputedStyle(layer).position) && !isWithin(next, layer);
+  };
+  if (!closest(hit, hangsFromField)) return false;
+  if (!takeFocus(elementOf(next))) field.blur();
+  return true;
 }
 
 export function focusedLength() {
@@ -109,7 +157,8 @@ export function chooseOptions(target, ids) {
   const node = resolve(target, options);
   if (!(node instanceof Node)) return node;
   const select = fieldOf(node, (element) => element instanceof HTMLSelectElement);
-  if (!(select instanceof HTMLSelectElement) || (options.length !== 1 && !select.multiple)) return { obstacle: "wrong-control" };
+  if (!(select instanceof HTMLSelectElement) || (options.length !== 1 && !select.multiple))
+    return { obstacle: "wrong-control" };
   if (!options.every((option) => select.contains(option))) return { obstacle: "changed" };
   if (isDisabled(select)) return { obstacle: "disabled" };
   if (options.some((option) => option.matches(":disabled"))) return { obstacle: "option-disabled" };

@@ -1,14 +1,25 @@
 // Watches a press arrive, and cancels one that lands on anything but its target.
 import { coveredBy, reaches } from "./aim.js";
-import { boxOf, elementAt, elementOf, holds, shadowOf } from "./dom.js";
+import { isDisabled } from "./describe.js";
+import { boxOf, elementAt, elementOf, holds, nodeOf, shadowOf } from "./dom.js";
 
-const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 
 const BUTTONS = "button, [type=submit], [type=button], [role=button]";
 
 /** @type {WeakRef<Node> | undefined} */
 let lastPressed;
-/** @type {{stop: AbortController, pressed: boolean, hovered: boolean, missed?: Obstacle} | undefined} */
+let hasLeftPress = false;
+/** @type {{stop: AbortController, pressed: boolean, hovered: boolean, missed?: Obstacle, node: Element | Text, aimedAt?: Point} | undefined} */
 let armed;
 
 /** @param {MouseEvent} event */
@@ -21,11 +32,12 @@ function hitOf(event) {
 /**
  * @param {Element | Text} node The target, or the frame that holds it.
  * @param {boolean} anywhere
+ * @param {Point} [aimedAt] Where the press is to land, if in this document.
  */
-export function arm(node, anywhere) {
+export function arm(node, anywhere, aimedAt) {
   armed?.stop.abort();
   /** @type {NonNullable<typeof armed>} */
-  const watch = { stop: new AbortController(), pressed: false, hovered: false };
+  const watch = { stop: new AbortController(), pressed: false, hovered: false, node, aimedAt };
   armed = watch;
   const element = elementOf(node);
   let wasOnBox = false;
@@ -33,7 +45,8 @@ export function arm(node, anywhere) {
   let left;
   const noteLeaving = (/** @type {Event} */ event) => {
     const [field] = event.composedPath();
-    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) left ??= { field, value: field.value };
+    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)
+      left ??= { field, value: field.value };
   };
   const check = (/** @type {Event} */ event) => {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
@@ -42,9 +55,16 @@ export function arm(node, anywhere) {
       const hit = hitOf(event);
       watch.pressed = reaches(node, hit, anywhere);
       wasOnBox = holds(boxOf(element), point);
-      if (!watch.pressed) watch.missed = node.isConnected ? coveredBy(node, hit) : { obstacle: "gone" };
-      else lastPressed = new WeakRef(node);
-    } else if (event.type === "pointerup" && left && left.field.isConnected && left.field.value !== left.value && element.matches(BUTTONS)) {
+      if (watch.pressed && isDisabled(element)) watch.missed = { obstacle: "disabled" };
+      else if (!watch.pressed) watch.missed = node.isConnected ? coveredBy(node, hit) : { obstacle: "gone" };
+      else [lastPressed, hasLeftPress] = [new WeakRef(node), false];
+    } else if (
+      event.type === "pointerup" &&
+      left &&
+      left.field.isConnected &&
+      left.field.value !== left.value &&
+      element.matches(BUTTONS)
+    ) {
       watch.missed ??= { obstacle: "rewritten" };
     } else if (event.type === "pointerup" && wasOnBox && element.matches("button, a[href], input")) {
       // Leaving a field can show a message that pushes the button from under the pointer, and then no click follows.
@@ -66,6 +86,16 @@ export function wasPressedLast(node) {
   return lastPressed?.deref() === node;
 }
 
+/**
+ * Whether the last press was on something else, and the pointer is still there. It says so once.
+ * @param {number} id
+ */
+export function takeStrayPointer(id) {
+  const isStray = lastPressed !== undefined && !hasLeftPress && lastPressed.deref() !== nodeOf(id);
+  hasLeftPress = true;
+  return isStray;
+}
+
 export function wasHovered() {
   return armed?.hovered ?? false;
 }
@@ -75,5 +105,11 @@ export function disarm() {
   const watch = armed;
   armed = undefined;
   watch?.stop.abort();
-  return { pressed: watch?.pressed ?? false, missed: watch?.missed };
+  // A press on a frame that has come in between is seen only in that frame.
+  const hit = watch?.aimedAt && !watch.pressed ? elementAt(watch.aimedAt) : null;
+  return {
+    missed:
+      watch?.missed ??
+      (watch && hit instanceof HTMLIFrameElement && hit !== watch.node ? coveredBy(watch.node, hit) : undefined),
+  };
 }

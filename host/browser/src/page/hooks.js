@@ -103,7 +103,8 @@
     const wantsListeners = /** @type {CustomEvent} */ (event).detail === "listeners";
     unreported = unreported.filter(([reference, detail]) => {
       const element = reference.deref();
-      if (!element?.isConnected || wantsListeners === (detail === "open" || detail === "closed")) return element !== undefined;
+      if (!element?.isConnected || wantsListeners === (detail === "open" || detail === "closed"))
+        return element !== undefined;
       dispatch.call(element, new CustomEvent("jevhost-fact", { detail, composed: true }));
       return false;
     });

@@ -22,16 +22,24 @@ function textsBeside(field, entries, place) {
   const near = entries.slice(Math.max(0, place - WIDGET_ENTRIES), place + WIDGET_ENTRIES);
   const others = near.filter((entry) => entry.node !== field && (isField(entry) || entry.state?.includes("submit")));
   const isWidget = (/** @type {Element} */ outer) =>
-    outer !== document.body && !(outer instanceof HTMLFormElement) && !others.some((other) => isWithin(other.node, outer));
+    outer !== document.body &&
+    !(outer instanceof HTMLFormElement) &&
+    !others.some((other) => isWithin(other.node, outer));
   const widget = [...outwards(field)].slice(0, WIDGET_LEVELS).findLast(isWidget) ?? field;
   const box = boxOf(field);
   const isList = (/** @type {Element} */ part) => {
     if (isWithin(field, part)) return false;
     const { top, bottom } = boxOf(part);
-    const floatsApart = /absolute|fixed/.test(getComputedStyle(part).position) && (top >= box.bottom || bottom <= box.top);
-    return floatsApart || part.matches("[role=listbox], [role=menu], [role=option], [aria-live], [role=status], [role=log]");
+    const floatsApart =
+      /absolute|fixed/.test(getComputedStyle(part).position) && (top >= box.bottom || bottom <= box.top);
+    return (
+      floatsApart || part.matches("[role=listbox], [role=menu], [role=option], [aria-live], [role=status], [role=log]")
+    );
   };
-  const shown = near.filter(({ node, text }) => text && node !== field && isWithin(node, widget) && !wasPressedLast(node) && !closest(node, isList));
+  const shown = near.filter(
+    ({ node, text }) =>
+      text && node !== field && isWithin(node, widget) && !wasPressedLast(node) && !closest(node, isList),
+  );
   return shown.map((entry) => entry.text.toWellFormed());
 }
 
@@ -40,7 +48,8 @@ function isVisible(element) {
   const drawn = element instanceof HTMLOptionElement ? (element.closest("select") ?? element) : element;
   const sight = sightFromRoot(drawn);
   const { width, height } = boxOf(drawn);
-  if (sight?.visible && (!sight.faded || isNativeField(drawn)) && ((width > 0 && height > 0) || textOf(drawn) !== "")) return true;
+  if (sight?.visible && (!sight.faded || isNativeField(drawn)) && ((width > 0 && height > 0) || textOf(drawn) !== ""))
+    return true;
   return element.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(element).some(isShown);
 }
 
@@ -55,7 +64,8 @@ export function inspect(node, entries) {
   const role = roleOf(element);
   const entry = captured ?? describe(element, role || "text");
   const field = role || captured?.value !== undefined ? element : (fieldOf(element) ?? element);
-  const limit = (/** @type {string} */ end, /** @type {number} */ usual) => Number(element.getAttribute(`aria-value${end}`) ?? element.getAttribute(end) ?? usual);
+  const limit = (/** @type {string} */ end, /** @type {number} */ usual) =>
+    Number(element.getAttribute(`aria-value${end}`) ?? element.getAttribute(end) ?? usual);
   const lists = ["aria-controls", "aria-owns"].flatMap((attribute) => referredBy(element, attribute));
   return {
     node: fieldsOf(entry),
@@ -66,7 +76,12 @@ export function inspect(node, entries) {
     focused: element === focusedElement(),
     href: element.closest("a")?.href || undefined,
     selected: chosenIn(element),
-    beside: captured?.actionable && !element.matches("select, [type=checkbox], [type=radio]") && !captured.value ? textsBeside(element, entries, place) : [],
+    beside:
+      captured?.actionable &&
+      !element.matches("select, [type=checkbox], [type=radio]") &&
+      (role === "combobox" || !captured.value)
+        ? textsBeside(element, entries, place)
+        : [],
     validity: (isNativeField(element) && element.validationMessage) || undefined,
     range: role === "slider" ? [limit("min", 0), limit("max", 100)] : undefined,
     controls: lists.map(idOf),

@@ -1,6 +1,6 @@
 // What a person would call an element.
 import { changes } from "./changes.js";
-import { childrenOf, isShown, squeeze } from "./dom.js";
+import { childrenOf, isShown, shadowOf, squeeze } from "./dom.js";
 import { isEditor, isNativeField } from "./roles.js";
 
 const UNREAD = new Set(["script", "style", "noscript", "template", "select", "textarea", "input", "desc"]);
@@ -45,7 +45,8 @@ function gather(element, reading) {
   let text = "";
   for (const child of childrenOf(element)) {
     if (child instanceof Text) text += child.data;
-    if (!(child instanceof Element) || child === reading.skip || UNREAD.has(child.localName) || isEditor(child)) continue;
+    if (!(child instanceof Element) || child === reading.skip || UNREAD.has(child.localName) || isEditor(child))
+      continue;
     if (!reading.decoration && child.getAttribute("aria-hidden") === "true") continue;
     if (child.matches("[role=group], [role=menu], [role=listbox]")) continue;
     if (!reading.hidden && child.localName !== "title" && !isShown(child)) continue;
@@ -63,7 +64,9 @@ function gather(element, reading) {
  * @param {Element} [skip]
  */
 export function contentOf(element, skip) {
-  const hidden = element.firstElementChild !== null && !isShown(element);
+  if (!element.firstElementChild && !shadowOf(element) && !(element instanceof HTMLSlotElement))
+    return squeeze(element.textContent ?? "");
+  const hidden = !isShown(element);
   return squeeze(gather(element, { skip, hidden })) || squeeze(gather(element, { skip, hidden, decoration: true }));
 }
 
@@ -80,6 +83,7 @@ export function captionOf(element) {
 export function ariaNameOf(element) {
   // A dropdown often lists itself among its labels, so that its value is read out too.
   const labels = referredBy(element, "aria-labelledby");
+  if (labels.length === 0) return squeeze(element.getAttribute("aria-label") ?? "");
   const others = labels.filter((label) => !element.contains(label));
   const parts = element.matches("[role=combobox], [aria-haspopup=listbox]") ? others : labels;
   const named = parts.map((label) => label.getAttribute("aria-label") || contentOf(label, element));
@@ -94,7 +98,11 @@ export function labelOf(element) {
   const aria = ariaNameOf(element);
   if (aria) return aria;
   if (isNativeField(element) || element.matches("button, meter, progress, output")) {
-    return squeeze(labelsOf(element).map((label) => contentOf(label, element)).join(" "));
+    return squeeze(
+      labelsOf(element)
+        .map((label) => contentOf(label, element))
+        .join(" "),
+    );
   }
   const caption = captionOf(element);
   return caption ? contentOf(caption) : squeeze(element.getAttribute("alt") ?? "");
@@ -114,7 +122,9 @@ export function bareLabel(label) {
  */
 export function iconOf(element) {
   for (const part of [...element.querySelectorAll("i, svg, use, img, span:empty"), element].slice(0, 6).reverse()) {
-    const file = (part.getAttribute("href") ?? part.getAttribute("src"))?.match(/(?:^|[#/])([a-z][a-z_-]{2,30})(?:\.\w+)?$/i)?.[1];
+    const file = (part.getAttribute("href") ?? part.getAttribute("src"))?.match(
+      /(?:^|[#/])([a-z][a-z_-]{2,30})(?:\.\w+)?$/i,
+    )?.[1];
     const isGlyph = part !== element || /icon/i.test(part.getAttribute("class") ?? "");
     const classes = isGlyph ? [...part.classList].map((name) => name.match(/^[a-z]+-([a-z][a-z-]{2,30})$/)?.[1]) : [];
     const name = part.getAttribute("data-icon") ?? (part === element ? undefined : file) ?? classes.findLast(Boolean);
@@ -129,6 +139,8 @@ export function iconOf(element) {
  * @param {Element} element
  */
 export function generatedText(element) {
-  const parts = ["::before", "::after"].map((pseudo) => getComputedStyle(element, pseudo).content.match(/^"(.*)"$/)?.[1] ?? "");
+  const parts = ["::before", "::after"].map(
+    (pseudo) => getComputedStyle(element, pseudo).content.match(/^"(.*)"$/)?.[1] ?? "",
+  );
   return squeeze(parts.join(" ").replace(/\p{Private_Use}/gu, ""));
 }

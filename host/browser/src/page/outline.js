@@ -11,9 +11,7 @@ const MOST_WITH_BOUNDS = 5000;
 const FEWEST_FOR_REUSE = 1500;
 const LONGEST_TEXT = 200_000;
 const RECORD_ENTRIES = 40;
-
-/** @type {WeakMap<Entry, string>} */
-const written = new WeakMap();
+const SCANS_BEFORE_INDEX = 12;
 
 const sent = {
   version: 0,
@@ -23,6 +21,8 @@ const sent = {
   lines: [],
   /** @type {Map<Node, number> | undefined} */
   places: undefined,
+  scans: 0,
+  hasBounds: false,
   changeCount: -1,
 };
 
@@ -30,9 +30,17 @@ const sent = {
 function blocksPage({ role, node }) {
   if (!DIALOGS.has(role) || !(node instanceof Element)) return false;
   if (node.matches(":modal")) return true;
-  const edges = [{ x: 2, y: innerHeight / 2 }, { x: innerWidth / 2, y: 2 }, { x: innerWidth / 2, y: innerHeight - 2 }];
-  const isBacked = (/** @type {Point} */ point) => closest(elementAt(point), (outer) => getComputedStyle(outer).position === "fixed");
-  return edges.every(isBacked) && (node.getAttribute("aria-modal") === "true" || getComputedStyle(document.body).overflowY === "hidden");
+  const edges = [
+    { x: 2, y: innerHeight / 2 },
+    { x: innerWidth / 2, y: 2 },
+    { x: innerWidth / 2, y: innerHeight - 2 },
+  ];
+  const isBacked = (/** @type {Point} */ point) =>
+    closest(elementAt(point), (outer) => getComputedStyle(outer).position === "fixed");
+  return (
+    edges.every(isBacked) &&
+    (node.getAttribute("aria-modal") === "true" || getComputedStyle(document.body).overflowY === "hidden")
+  );
 }
 
 /** @param {Entry[]} entries */
@@ -75,7 +83,7 @@ function readOutline() {
   /** @type {Set<number>} */
   const dropped = new Set();
   for (const index of neighbours.used) {
-    if (all[index].role === "text") dropped.add(index);
+    if (all[index].role === "text" || all[index].role === "clickable") dropped.add(index);
     else all[index] = { ...all[index], text: "" };
   }
   if (dropped.size === 0) return { entries: all, depths, whole: walk.whole };
@@ -87,18 +95,36 @@ function readOutline() {
 export function fieldsOf({ role, text, value, hint, input, link, actionable, state }) {
   const sound = (/** @type {string | undefined} */ part) =>
     part && (part.length > LONGEST_TEXT ? `${part.slice(0, LONGEST_TEXT)}…` : part).toWellFormed();
-  return { role, text: sound(text) || undefined, value: sound(value), hint: sound(hint), input, link, actionable, state: state?.length ? state : undefined };
+  return {
+    role,
+    text: sound(text) || undefined,
+    value: sound(value),
+    hint: sound(hint),
+    input,
+    link,
+    actionable,
+    state: state?.length ? state : undefined,
+  };
 }
 
 /** @param {Entry} entry */
 function boundsOf({ node, run, role }) {
   const element = elementOf(node);
-  const drawn = element instanceof HTMLInputElement && !isShown(element) ? (labelsOf(element).find(isShown) ?? element) : element;
+  const drawn =
+    element instanceof HTMLInputElement && !isShown(element) ? (labelsOf(element).find(isShown) ?? element) : element;
   const box = boxOf(role === "text" && run ? run : drawn);
   if (box.width === 0 && box.height === 0) return "null";
   // The nodes of a frame are placed by the frame's own bounds.
   const [left, top] = window === window.top ? [scrollX, scrollY] : [0, 0];
   return `[${[box.x + left, box.y + top, box.width, box.height].map((length) => Math.round(length) | 0)}]`;
+}
+
+/**
+ * @param {Entry} entry
+ * @param {boolean} hasBounds
+ */
+function lineOf(entry, hasBounds) {
+  return `${idOf(entry.node)},${entry.form ? idOf(entry.form) : 0},${JSON.stringify(fieldsOf(entry))},${hasBounds ? boundsOf(entry) : null}`;
 }
 
 /**
@@ -109,22 +135,22 @@ export function readChanges(known) {
   const outline = readOutline();
   const { entries, depths } = outline;
   const hasBounds = entries.length <= MOST_WITH_BOUNDS;
-  const lines = entries.map((entry) => {
-    let line = written.get(entry);
-    if (!line) written.set(entry, (line = `${idOf(entry.node)},${entry.form ? idOf(entry.form) : 0},${JSON.stringify(fieldsOf(entry))}`));
-    return hasBounds ? `${line},${boundsOf(entry)}` : line;
-  });
+  /** @type {string[]} */
+  const lines = [];
   /** @type {[number | null, number][]} */
   const runs = [];
   const rows = [];
   let next = 0;
-  for (let index = 0; index < lines.length; index++) {
-    const { node } = entries[index];
+  for (let index = 0; index < entries.length; index++) {
+    const entry = entries[index];
+    const { node } = entry;
+    const isKept = !hasBounds && !sent.hasBounds && sent.outline.entries[next] === entry;
+    lines.push(isKept ? sent.lines[next] : lineOf(entry, hasBounds));
     let from = known !== sent.version ? undefined : sent.outline.entries[next]?.node === node ? next : placeOf(node);
     if (from !== undefined) next = from + 1;
     if (from === undefined || sent.lines[from] !== lines[index] || sent.outline.depths[from] !== depths[index]) {
       from = undefined;
-      rows.push(`[${depths[index]},${lines[index]}${hasBounds ? "" : ",null"}]`);
+      rows.push(`[${depths[index]},${lines[index]}]`);
     }
     const last = runs.at(-1);
     if (last && (last[0] === null ? from === undefined : from === last[0] + last[1])) last[1] += 1;
@@ -132,14 +158,29 @@ export function readChanges(known) {
   }
   const isSame = known === sent.version && rows.length === 0 && runs.length <= 1 && lines.length === sent.lines.length;
   const version = isSame && known > 0 ? known : sent.version + 1;
-  Object.assign(sent, { version, outline, lines, places: isSame ? sent.places : undefined, changeCount: changes.count });
+  Object.assign(sent, {
+    version,
+    outline,
+    lines,
+    hasBounds,
+    scans: 0,
+    places: isSame ? sent.places : undefined,
+    changeCount: changes.count,
+  });
   const whole = outline.whole && !entries.some((entry) => entry.text.length > LONGEST_TEXT);
   return `{"version":${version},"whole":${whole},"runs":${JSON.stringify(runs)},"rows":[${rows}]}`;
 }
 
 /** @param {Node} node */
 function placeOf(node) {
-  sent.places ??= new Map(sent.outline.entries.map((entry, index) => [entry.node, index]));
+  // An action asks for a few places, and a scan is then cheaper than an index.
+  if (!sent.places && ++sent.scans < SCANS_BEFORE_INDEX) {
+    const place = sent.outline.entries.findIndex((entry) => entry.node === node);
+    return place < 0 ? undefined : place;
+  }
+  sent.places ??= new Map(
+    sent.outline.entries.map((entry, index) => /** @type {const} */ ([entry.node, index])).reverse(),
+  );
   return sent.places.get(node);
 }
 
@@ -178,7 +219,8 @@ function identity({ entries, depths }, index) {
   if (!RECORDS.has(entries[record].role)) return parts.join("\n");
   for (let at = record; at < record + RECORD_ENTRIES && (at === record || depths[at] > depths[record]); at++) {
     const entry = entries[at];
-    const isAlikeInEveryRow = entry.role === "button" || entry.role === "option" || (isField(entry) && entry.role !== "checkbox");
+    const isAlikeInEveryRow =
+      entry.role === "button" || entry.role === "option" || (isField(entry) && entry.role !== "checkbox");
     if (entry.text && !isAlikeInEveryRow) parts.push(entry.text);
   }
   return parts.join("\n");

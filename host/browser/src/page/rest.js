@@ -27,7 +27,10 @@ function takeFormEvents() {
   formEvents.invalid.clear();
   // A script's own check fires `invalid` too, but only a blocked submit moves the focus to the field.
   const wasBlocked = !submitted && fields.some((field) => field === focusedElement() || !isShown(field));
-  return { submitted, invalid: wasBlocked ? fields.map((field) => [idOf(field), field.validationMessage.toWellFormed()]) : [] };
+  return {
+    submitted,
+    invalid: wasBlocked ? fields.map((field) => [idOf(field), field.validationMessage.toWellFormed()]) : [],
+  };
 }
 
 export function beginAction() {

@@ -16,7 +16,9 @@ const CONTAINERS = setOf(
   "heading list table grid treegrid tree listbox radiogroup menu menubar tablist tabpanel toolbar group form search " +
     "region main navigation banner contentinfo complementary figure alert status log tooltip feed term definition",
 );
-const KNOWN = new Set([NAMED_BY_CONTENT, VALUE_ROLES, RECORDS, CELLS, DIALOGS, GAUGES, CONTAINERS].flatMap((set) => [...set]));
+const KNOWN = new Set(
+  [NAMED_BY_CONTENT, VALUE_ROLES, RECORDS, CELLS, DIALOGS, GAUGES, CONTAINERS].flatMap((set) => [...set]),
+);
 KNOWN.delete("card");
 
 const BY_TAG = new Map(
@@ -87,7 +89,11 @@ export function isEditor(element) {
  * @returns {element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement}
  */
 export function isNativeField(element) {
-  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement;
+  return (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement
+  );
 }
 
 /** @param {string} role */
@@ -100,14 +106,16 @@ function implicitRole(element) {
   const tag = element.localName;
   if (element instanceof HTMLInputElement) {
     const role = BY_INPUT_TYPE.get(element.type) ?? "textbox";
-    const offers = () => element.matches("[role=combobox] *, [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]");
+    const offers = () =>
+      element.matches("[role=combobox] *, [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]");
     return role === "textbox" && offers() ? "combobox" : role;
   }
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
   if (isEditor(element)) return "textbox";
   if (tag === "a") return element.hasAttribute("href") ? "link" : "";
   if (tag === "th") {
-    const headsRow = element.getAttribute("scope") === "row" || element.parentElement?.querySelector(":scope > td:not(:empty)");
+    const headsRow =
+      element.getAttribute("scope") === "row" || element.parentElement?.querySelector(":scope > td:not(:empty)");
     return headsRow && !element.closest("thead") ? "rowheader" : "columnheader";
   }
   if (tag === "header" || tag === "footer") {
@@ -126,12 +134,21 @@ export function roleOf(element) {
   const stated = element.getAttribute("role")?.toLowerCase().split(/\s+/);
   if (implicit === "iframe" || (implicit === "form" && !stated?.includes("dialog"))) return implicit;
   const role = stated?.find((word) => KNOWN.has(word));
-  if (!role && stated?.some((word) => word === "none" || word === "presentation")) return isControlRole(implicit) ? implicit : "";
+  if (!role && stated?.some((word) => word === "none" || word === "presentation"))
+    return isControlRole(implicit) ? implicit : "";
   if ((role ?? implicit) === "button" && element.getAttribute("aria-haspopup") === "listbox") return "combobox";
   // A date picker calls itself a combobox, and takes typed text as its value.
-  if (role === "combobox" && element instanceof HTMLInputElement && element.matches("[aria-haspopup=dialog], [aria-haspopup=grid]")) return "textbox";
+  if (
+    role === "combobox" &&
+    element instanceof HTMLInputElement &&
+    element.matches("[aria-haspopup=dialog], [aria-haspopup=grid]")
+  )
+    return "textbox";
   if (!role || (isControlRole(implicit) && !isControlRole(role))) return implicit;
   // In the older pattern the role is on a wrapper, and the field within takes the input.
-  const wraps = VALUE_ROLES.has(role) && !implicit && element.querySelector("input:not([type=hidden], [aria-hidden=true]), textarea");
+  const wraps =
+    VALUE_ROLES.has(role) &&
+    !implicit &&
+    element.querySelector("input:not([type=hidden], [aria-hidden=true]), textarea");
   return wraps && wraps.checkVisibility() ? "" : role;
 }

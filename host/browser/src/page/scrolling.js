@@ -24,7 +24,8 @@ function mainScroller() {
  */
 function scrollerOf(node) {
   const element = elementOf(node);
-  const clips = (/** @type {Element} */ pane) => overflows(pane) && pane.clientHeight > 40 && getComputedStyle(pane).overflowY !== "visible";
+  const clips = (/** @type {Element} */ pane) =>
+    overflows(pane) && pane.clientHeight > 40 && getComputedStyle(pane).overflowY !== "visible";
   return isScroller(element) ? element : ([...inwards(element)].find(clips) ?? closest(element, clips));
 }
 

@@ -5,14 +5,17 @@ import { stateOf } from "./describe.js";
 import { ariaNameOf, bareLabel, generatedText, iconOf } from "./names.js";
 import { TOGGLES, VALUE_ROLES } from "./roles.js";
 
-const PRESS_ATTRIBUTES = "[onclick], [ondblclick], [oncontextmenu], [onmousedown], [onmouseup], [onpointerdown], [draggable=true]";
+const PRESS_ATTRIBUTES =
+  "[onclick], [ondblclick], [oncontextmenu], [onmousedown], [onmouseup], [onpointerdown], [draggable=true]";
 const CARD_ENTRIES = 30;
 /** A listener around more texts than this serves the whole region, not each of them. */
 const DELEGATED_TEXTS = 12;
 
 /** @param {Entry} entry */
 export function isField(entry) {
-  return entry.input !== undefined || VALUE_ROLES.has(entry.role) || TOGGLES.has(entry.role) || entry.role === "radiogroup";
+  return (
+    entry.input !== undefined || VALUE_ROLES.has(entry.role) || TOGGLES.has(entry.role) || entry.role === "radiogroup"
+  );
 }
 
 /**
@@ -51,7 +54,9 @@ export function asClickable(element, inside, cursor) {
     return width > 0 && height > 0 && !isBackdrop && (entry.text || entry.hint || cursor !== "auto") ? [entry] : [];
   }
   if (inside.length === 1 && !only.children && (only.role === "text" || only.role === "img")) {
-    return [{ ...entry, text: label || only.text, hint: label && label !== only.text ? only.text : undefined, run: only.run }];
+    return [
+      { ...entry, text: label || only.text, hint: label && label !== only.text ? only.text : undefined, run: only.run },
+    ];
   }
   if (draggable) return [{ ...entry, role: "card", children: inside }];
   const invites = cursor === "pointer";
@@ -79,8 +84,9 @@ function isAlike(element, other) {
 function isCard(element, inside) {
   if (inside.length > CARD_ENTRIES || element.localName === "p" || element.localName === "label") return false;
   if (!isAlike(element, element.previousElementSibling) && !isAlike(element, element.nextElementSibling)) return false;
-  if (inside.some((part) => part.children && !["heading", "list", "combobox", "group"].includes(part.role))) return false;
-  const says = inside.some((part) => ["text", "heading", "link", "clickable"].includes(part.role));
+  if (inside.some((part) => part.children && !["heading", "list", "combobox", "group"].includes(part.role)))
+    return false;
+  const says = inside.some((part) => part.text && ["text", "heading", "link", "clickable"].includes(part.role));
   // A field with its label and help is a line of a form.
   return says && (!inside.some(isField) || inside.some((part) => part.role === "button" || part.role === "link"));
 }
@@ -105,16 +111,19 @@ export function asContainer(element, sight, inside, inGroup) {
   /** @type {Entry} */
   const entry = { node: element, role: "group", text: "", children: inside };
   if (sight.scrolls) return { ...entry, text: ariaNameOf(element), state: ["scrollable"] };
-  if (sight.position === "fixed" && !(inside.length === 1 && first.children)) return { ...entry, text: ariaNameOf(element) };
+  if (sight.position === "fixed" && !(inside.length === 1 && first.children))
+    return { ...entry, text: ariaNameOf(element) };
   if (inside.length < 2) return undefined;
   if (!inGroup && inside[1]?.role === "radio") {
     const radios = first.role === "text" ? inside.slice(1) : inside;
     const text = radios === inside ? ariaNameOf(element) : bareLabel(first.text);
-    if (areRadios(radios)) return { ...entry, role: "radiogroup", text, unlabelled: !text, actionable: true, children: radios };
+    if (areRadios(radios))
+      return { ...entry, role: "radiogroup", text, unlabelled: !text, actionable: true, children: radios };
   }
   if (isCard(element, inside)) return { ...entry, role: "card", text: ariaNameOf(element) };
   if (element.hasAttribute("aria-label")) return { ...entry, text: ariaNameOf(element) };
   const hasSiblings = element.previousElementSibling ?? element.nextElementSibling;
-  const isSection = first.role === "heading" && hasSiblings && inside.findLastIndex((part) => part.role === "heading") === 0;
+  const isSection =
+    first.role === "heading" && hasSiblings && inside.findLastIndex((part) => part.role === "heading") === 0;
   return isSection && inside.length > 2 ? entry : undefined;
 }

@@ -38,5 +38,9 @@ export function textAndFrames(root) {
 
 /** @param {Element} element */
 export function textOf(element) {
-  return squeeze(textAndFrames(element).filter((piece) => typeof piece === "string").join(" "));
+  return squeeze(
+    textAndFrames(element)
+      .filter((piece) => typeof piece === "string")
+      .join(" "),
+  );
 }

@@ -3,12 +3,13 @@ import { changes, observe } from "./changes.js";
 import { describe } from "./describe.js";
 import { OPAQUE, childrenOf, isShown, shadowOf, sightOf, squeeze } from "./dom.js";
 import { ariaNameOf, bareLabel, captionOf, contentOf, labelsOf } from "./names.js";
-import { forget, keep, probe, recall } from "./reuse.js";
+import { forget, isInDoubt, keep, probe, recall } from "./reuse.js";
 import { CELLS, DIALOGS, GAUGES, isControlRole, isEditor, isNativeField, roleOf } from "./roles.js";
 import { areRadios, asClickable, asContainer, isField, takesPresses } from "./shapes.js";
 
 const MOST_ELEMENTS = 500_000;
 const MOST_DEPTH = 600;
+const LONG_LIST = 50;
 const INNER_CONTROLS = "a[href], button, input, select, textarea, [role]";
 const INVITING_CURSORS = new Set(["pointer", "grab", "move"]);
 const KEPT_TAGS = new Set(["tr", "li", "article", "p"]);
@@ -37,7 +38,20 @@ const WORTH_KEEPING_EMPTY = new Set([...CELLS, ...DIALOGS]);
  * @param {Element | null} control
  */
 function isDrawnByLabel(control) {
-  return control instanceof HTMLInputElement && ["checkbox", "radio", "file"].includes(control.type) && !isShown(control);
+  return (
+    control instanceof HTMLInputElement && ["checkbox", "radio", "file"].includes(control.type) && !isShown(control)
+  );
+}
+
+/**
+ * The native field that a widget keeps out of sight, for forms and autofill.
+ * @param {Element} element
+ */
+function isStandIn(element) {
+  if (!isNativeField(element) || element.getAttribute("tabindex") !== "-1" || element.type === "file") return false;
+  return (
+    element.closest("[aria-hidden=true]") !== null || (element instanceof HTMLSelectElement && element.offsetWidth < 5)
+  );
 }
 
 /** @param {Element} element */
@@ -45,11 +59,17 @@ function isKept(element) {
   return KEPT_TAGS.has(element.localName) || element.hasAttribute("class") || element.hasAttribute("role");
 }
 
+/** @param {Place} place */
+function settingOf({ cursor, muted, decorative, disabled, inert, inGroup, inMenu, sight }) {
+  return [cursor, muted, decorative, disabled, inert, inGroup, inMenu, sight?.visible, sight?.faded].join();
+}
+
 export class Walk {
   whole = true;
   elements = 0;
   /** @type {import("./reuse.js").Probe[]} */
   #probes = [];
+  #inDoubt = isInDoubt();
   #text = "";
   /** @type {[Text, Text] | undefined} */
   #run;
@@ -101,11 +121,11 @@ export class Walk {
     if (OPAQUE.has(element.localName)) return;
     const children = childrenOf(element);
     // Only a long list is worth remembering, item by item.
-    const remembers = this.reuses && children.length > 50;
+    const setting = this.reuses && children.length > LONG_LIST ? settingOf(place) : undefined;
     for (const child of children) {
       if (child instanceof Text) this.#addText(child, place);
       else if (!(child instanceof Element)) continue;
-      else if (remembers && !this.#run && isKept(child)) this.#visitKept(child, place, out);
+      else if (setting && !this.#run && isKept(child)) this.#visitKept(child, place, setting, out);
       else this.#visit(child, place, out);
     }
   }
@@ -113,12 +133,11 @@ export class Walk {
   /**
    * @param {Element} element
    * @param {Place} outer
+   * @param {string} setting
    * @param {Entry[]} out
    */
-  #visitKept(element, outer, out) {
-    const { cursor, muted, decorative, disabled, inert, inGroup, inMenu, sight } = outer;
-    const setting = [cursor, muted, decorative, disabled, inert, inGroup, inMenu, sight?.visible, sight?.faded].join();
-    const known = outer.added || changes.added.has(element) ? undefined : recall(element, setting);
+  #visitKept(element, outer, setting, out) {
+    const known = outer.added || changes.added.has(element) ? undefined : recall(element, setting, this.#inDoubt);
     const [start, firstProbe, before] = [out.length, this.#probes.length, this.elements];
     if (known) {
       for (const entry of known) out.push(entry);
@@ -180,7 +199,7 @@ export class Walk {
       this.#flush(out);
       out.push(this.#describeControl(control, roleOf(control), place));
       place.muted = true;
-    } else if (control && isShown(control)) {
+    } else if (control && isShown(control) && !isStandIn(control)) {
       place.muted ||= !ariaNameOf(control);
     }
     if (element.localName === "svg" && element.hasAttribute("aria-label")) {
@@ -189,7 +208,11 @@ export class Walk {
     }
     clickable &&= !control;
     const { display } = sight;
-    if (!clickable && !(element instanceof HTMLLabelElement) && (display.startsWith("inline") || display === "contents")) {
+    if (
+      !clickable &&
+      !(element instanceof HTMLLabelElement) &&
+      (display.startsWith("inline") || display === "contents")
+    ) {
       const gap = (display !== "inline" && display !== "contents") || element.localName === "br" ? " " : "";
       this.#text += gap;
       this.#descend(element, place, out);
@@ -204,9 +227,11 @@ export class Walk {
     const [only] = inside;
     if (inside.length === 1 && only?.node instanceof Text) only.node = element;
     if (clickable) inside = this.#inherit(asClickable(element, inside, place.cursor), place);
-    const container = inside[0]?.node === element ? undefined : asContainer(element, sight, inside, place.inGroup ?? false);
+    const container =
+      inside[0]?.node === element ? undefined : asContainer(element, sight, inside, place.inGroup ?? false);
     if (container) out.push(container);
-    else if (sight.position === "fixed" && inside.length === 1 && inside[0]?.run && place.depth > 2) out.push(this.#asOverlay(inside[0]));
+    else if (sight.position === "fixed" && inside.length === 1 && inside[0]?.run && place.depth > 2)
+      out.push(this.#asOverlay(inside[0]));
     else for (const entry of inside) out.push(entry);
   }
 
@@ -226,7 +251,9 @@ export class Walk {
   #inherit(entries, { disabled, inert }) {
     if (!disabled && !inert) return entries;
     const inherited = [...(disabled ? ["disabled"] : []), ...(inert ? ["covered"] : [])];
-    return entries.map((entry) => (entry.actionable ? { ...entry, state: [...new Set([...(entry.state ?? []), ...inherited])] } : entry));
+    return entries.map((entry) =>
+      entry.actionable ? { ...entry, state: [...new Set([...(entry.state ?? []), ...inherited])] } : entry,
+    );
   }
 
   /**
@@ -250,18 +277,25 @@ export class Walk {
    */
   #visitControl(element, role, place, out) {
     const { sight } = place;
-    // A widget's stand-in for forms and autofill is no control of its own.
-    const isStandIn = place.decorative && element.getAttribute("tabindex") === "-1" && isNativeField(element);
-    if (!sight?.visible || isStandIn || (sight.faded && sight.style.pointerEvents === "none" && !isNativeField(element))) return;
+    if (
+      !sight?.visible ||
+      isStandIn(element) ||
+      (sight.faded && sight.style.pointerEvents === "none" && !isNativeField(element))
+    )
+      return;
     const entry = this.#describeControl(element, role, place);
     out.push(entry);
     if (element instanceof HTMLSelectElement) {
-      entry.children = [...element.options].filter((option) => !option.hidden).map((option) => this.#describeOption(option));
+      entry.children = [...element.options]
+        .filter((option) => !option.hidden)
+        .map((option) => this.#describeOption(option));
     } else if (!isNativeField(element) && !isEditor(element) && element.querySelector(INNER_CONTROLS)) {
       /** @type {Entry[]} */
       const inside = [];
       this.#descend(element, { ...place, muted: true }, inside);
-      const parts = inside.filter((part) => part.role !== "img" && part.role !== "heading" && !(isField(entry) && part.role === role));
+      const parts = inside.filter(
+        (part) => part.role !== "img" && part.role !== "heading" && !(isField(entry) && part.role === role),
+      );
       if (parts.length > 0) entry.children = parts;
     }
   }
@@ -292,7 +326,9 @@ export class Walk {
     }
     const entry = describe(element, role);
     const inside = role !== "img" || entry.text ? [entry] : [];
-    out.push(...(clickable && role === "img" ? this.#inherit(asClickable(element, inside, place.cursor), place) : inside));
+    out.push(
+      ...(clickable && role === "img" ? this.#inherit(asClickable(element, inside, place.cursor), place) : inside),
+    );
   }
 
   /**
@@ -316,7 +352,11 @@ export class Walk {
     this.#flush(inside);
 
     const [only] = inside;
-    const holdsText = inside.length === 1 && only?.role === "text" && HOLD_THEIR_TEXT.has(role) && (!entry.text || entry.text === only.text);
+    const holdsText =
+      inside.length === 1 &&
+      only?.role === "text" &&
+      HOLD_THEIR_TEXT.has(role) &&
+      (!entry.text || entry.text === only.text);
     if (holdsText) {
       Object.assign(entry, { text: only.text, run: only.run });
       inside = [];
@@ -326,7 +366,12 @@ export class Walk {
     }
     if (role === "group" && areRadios(inside.filter(isField))) entry.role = "radiogroup";
     if (entry.role === "radiogroup" || role === "listbox") {
-      Object.assign(entry, { actionable: true, text: bareLabel(entry.text), unlabelled: !entry.text && role !== "listbox", form: place.form });
+      Object.assign(entry, {
+        actionable: true,
+        text: bareLabel(entry.text),
+        unlabelled: !entry.text && role !== "listbox",
+        form: place.form,
+      });
     }
     const pointed = place.cursor === "pointer" && !inside.some((part) => part.actionable);
     if ((clickable || pointed) && (HOLD_THEIR_TEXT.has(role) || role === "row" || role === "article")) {
@@ -335,10 +380,14 @@ export class Walk {
     if (place.sight?.scrolls) entry.state.push("scrollable");
 
     const isEmpty = inside.length === 0 && !holdsText && !(role === "heading" && entry.text);
-    const isDropZone = entry.text !== "" && ["region", "list", "group", "listbox"].includes(role);
-    if (isEmpty && !(place.sight?.visible && !place.sight.faded && (WORTH_KEEPING_EMPTY.has(role) || isDropZone))) return;
+    const isDropZone = entry.text !== "" && !caption && ["region", "list", "group", "listbox"].includes(role);
+    if (isEmpty && !(place.sight?.visible && !place.sight.faded && (WORTH_KEEPING_EMPTY.has(role) || isDropZone)))
+      return;
     const isBare = !entry.text && !entry.actionable && entry.state.length === 0;
-    if (isBare && (isMenuItem || (role === "list" && place.inMenu) || (role === "region" && only?.role !== "heading"))) {
+    if (
+      isBare &&
+      (isMenuItem || (role === "list" && place.inMenu) || (role === "region" && only?.role !== "heading"))
+    ) {
       for (const part of inside) out.push(part);
       return;
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use jevhost_browser::{Event, StorageState, WriteOutcome};
+use jevhost_browser::{ContextOptions, Event, StorageState, WriteOutcome, cdp};
 use parking_lot::Mutex;
 
 use crate::http::Reply;
-use crate::stage::{RUNTIME, Site, Stage};
+use crate::stage::{BROWSER, RUNTIME, Site, Stage};
 
 /// Each way of reaching `OUTSIDE`. The page says `tried` when all have ended.
 const WAYS_OUT: &str = r#"<img src="OUTSIDE/image"><iframe src="OUTSIDE/frame"></iframe><button onclick="window.open('OUTSIDE/popup')">Open</button>
@@ -128,4 +128,18 @@ fn cookies_and_the_storage_of_every_origin_are_saved_and_restored() {
     assert_eq!(stage.text(), "who=ada 127.0.0.1 undefined On");
     stage.click("On").unwrap();
     assert_eq!(stage.text(), "who=ada localhost 2 On");
+}
+
+#[test]
+fn a_tab_that_is_already_open_can_be_borrowed_and_its_writes_held() {
+    let site = Site::new();
+    site.page("/", r#"<button onclick="save('wipe').catch(() => textContent = 'Kept')">Wipe</button>"#);
+    let opener = Stage::new("");
+    let open = cdp::browser_protocol::target::CreateTargetParams::new("about:blank");
+    let tab = RUNTIME.block_on(opener.context.cdp(open)).unwrap().target_id;
+    let options = ContextOptions { hold_writes: true, ..ContextOptions::new(tokio::sync::mpsc::unbounded_channel().0) };
+    let stage = Stage { site, context: RUNTIME.block_on(BROWSER.attach(Some(tab.inner()), options)).unwrap() };
+    stage.goto("/").unwrap();
+    assert_eq!(stage.click("Wipe").unwrap().writes[0].outcome, WriteOutcome::Refused);
+    assert_eq!(stage.text(), "Kept");
 }

@@ -17,7 +17,7 @@ const PRELUDE: &str =
     "<!doctype html><script>const save = (body, query = '') => fetch('/save' + query, {method: 'POST', body})</script>";
 
 pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
-static BROWSER: LazyLock<Browser> = LazyLock::new(|| {
+pub static BROWSER: LazyLock<Browser> = LazyLock::new(|| {
     let options = LaunchOptions { path: find_browser(None).unwrap(), headed: false, confined: true };
     RUNTIME.block_on(Browser::launch(options)).unwrap()
 });

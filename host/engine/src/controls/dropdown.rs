@@ -83,6 +83,7 @@ impl Session {
         };
         let mut labels = Vec::new();
         for (place, value) in values.iter().enumerate() {
+            let was_chosen = self.shows_choice(control, value).await?;
             let is_open = if place == 0 { popup.was_open } else { self.is_open(control, &popup).await? };
             if node.role != "listbox" && !is_open {
                 // The choices made so far now stand in the control, and are no options.
@@ -94,8 +95,8 @@ impl Session {
                 self.await_options(control, std::slice::from_ref(value), |seen, own| popup.options(seen, own)).await?;
             let label = self.labels(control, &found, values).pop();
             for mut option in found {
-                // A second click would take it out of a list of several.
-                if !(option.node().is_some_and(is_chosen) && (takes_several(&option) || values.len() > 1)) {
+                // A second click would take it out of a list of several. The option's own `selected` may be a highlight.
+                if !(was_chosen && (takes_several(&option) || values.len() > 1)) {
                     self.perform(&mut option, Deed::click(Operation::Select).related([control.clone()])).await?;
                 }
             }
@@ -172,12 +173,18 @@ impl Session {
     }
 
     /// An option may say more than the control shows once it is chosen, as a town with its country does.
-    async fn as_shown(&mut self, control: &Found, value: &Typed, label: Option<Typed>) -> Result<Typed> {
+    async fn as_shown(&self, control: &Found, value: &Typed, label: Option<Typed>) -> Result<Typed> {
+        Ok(match label {
+            Some(label) if self.shows_choice(control, &label).await? || !self.shows_choice(control, value).await? => {
+                label
+            }
+            _ => value.clone(),
+        })
+    }
+
+    async fn shows_choice(&self, control: &Found, label: &Typed) -> Result<bool> {
         let inspected = self.context().await?.inspect(&[control.handle()]).await?.pop().flatten();
-        let shows = |text: &Typed| {
-            inspected.as_ref().is_some_and(|element| Wanted::Chosen(vec![text.clone()]).is_held_by(element))
-        };
-        Ok(label.filter(|label| shows(label) || !shows(value)).unwrap_or_else(|| value.clone()))
+        Ok(inspected.is_some_and(|element| Wanted::Chosen(vec![label.clone()]).is_held_by(&element)))
     }
 
     /// A control that is named by its choice is found by its new name once it has been redrawn.
@@ -194,10 +201,6 @@ impl Session {
             None => written,
         })
     }
-}
-
-fn is_chosen(option: &Node) -> bool {
-    option.is(State::Selected) || option.is(State::Checked)
 }
 
 fn takes_several(option: &Found) -> bool {
