@@ -9,6 +9,7 @@ mod builtin;
 mod bulk;
 mod checks;
 mod cli;
+mod controls;
 mod docs;
 mod examples;
 mod extract;
