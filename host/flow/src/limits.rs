@@ -8,6 +8,9 @@ pub const TEXT_BYTES: u64 = 64 << 20;
 pub const NODES: usize = 100_000;
 /// The text in one YAML file, with aliases spelled out.
 pub const EXPANDED_BYTES: usize = 4 << 20;
+/// The names that a step can see, and the text that they hold with each `${name}` spelled out.
+pub const NAMES: usize = 2_000;
+pub const VALUE_BYTES: usize = 16 << 20;
 /// Lists and mappings inside each other.
 pub const DEPTH: usize = 32;
 /// Steps inside steps, through included files too.

@@ -69,7 +69,7 @@ impl<'a> Loader<'a> {
         let mut reader = Reader::new(self, Columns::None);
         reader.blank()?;
         reader.agent = true;
-        reader.names.extend(outputs.iter().map(|name| (name.clone(), Meaning::Local)));
+        reader.names.extend(outputs.iter().map(|name| (name.clone(), Meaning::Output)));
         let file = self.config.mcp_folder.clone().unwrap_or_default().join("steps");
         reader.steps(&Node::from_json(steps, &file)?)
     }

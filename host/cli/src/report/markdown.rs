@@ -21,8 +21,9 @@ pub fn render(result: &RunResult) -> String {
 }
 
 fn step_blocks(flow_file: &str, step: &StepResult) -> Vec<String> {
-    let mut facts =
-        vec![format!("- At {}, {}", code(&lines::place(flow_file, step)), lines::duration(step.duration_ms))];
+    let place = Some(lines::place(flow_file, step)).filter(|place| !place.is_empty());
+    let mut facts: Vec<String> = place.iter().map(|place| format!("- Place: {}", code(place))).collect();
+    facts.push(format!("- Time: {}", lines::duration(step.duration_ms)));
     facts.extend(lines::why(step.reason, step.message.as_deref()).map(|why| format!("- Why: {}", code(&why))));
     facts.extend(step.output.iter().map(|output| format!("- Output: {}", code(&output.to_string()))));
     facts.extend(step.evidence.iter().map(|evidence| format!("- Evidence: {}", code(evidence))));

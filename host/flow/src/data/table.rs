@@ -12,6 +12,8 @@ const DELIMITERS: [u8; 4] = *b"\t;,|";
 /// How many lines with content are looked at to find the header.
 const SAMPLE: usize = 30;
 const MOST_TITLES: usize = 8;
+/// A spreadsheet may pad a line to its own width, which is at most this.
+const MOST_CELLS: usize = 16_384;
 
 struct Record<'a> {
     line: u32,
@@ -48,9 +50,9 @@ fn records(text: &str, delimiter: u8, mut line: u32) -> impl Iterator<Item = Rec
         let raw = read.trim_start_matches('\n');
         let first = line + (read.len() - raw.len()) as u32;
         line = first + raw.matches('\n').count() as u32;
-        Some(Record { line: first, raw, cells: record.iter().map(str::to_owned).collect() })
+        Some(Record { line: first, raw, cells: record.iter().take(MOST_CELLS + 1).map(str::to_owned).collect() })
     };
-    std::iter::from_fn(next).filter(|record| record.filled() > 0)
+    std::iter::from_fn(next).filter(|record| record.filled() > 0 || record.cells.len() > MOST_CELLS)
 }
 
 /// The place of the header among the first records, and how well this reading fits.
@@ -118,7 +120,7 @@ struct Header {
 
 impl Header {
     fn read(record: &Record, data: &mut Data) -> Result<Self, Error> {
-        check_quotes(record, data)?;
+        check_cells(record, data)?;
         let names: Vec<String> = record.cells.iter().map(|cell| squeeze(cell)).collect();
         names.iter().filter(|name| !name.is_empty()).try_for_each(|name| data.add_column(record.line, name.clone()))?;
         let spaced = record.cells.iter().enumerate().all(|(index, cell)| cell.starts_with(' ') == (index > 0));
@@ -126,7 +128,7 @@ impl Header {
     }
 
     fn add_row(&self, record: Record, reads_all: bool, data: &mut Data) -> Result<(), Error> {
-        check_quotes(&record, data)?;
+        check_cells(&record, data)?;
         let (line, found, expected) = (record.line, record.cells.len(), self.names.len());
         if found != expected {
             let cells = if found == 1 { "cell" } else { "cells" };
@@ -158,7 +160,10 @@ impl Header {
     }
 }
 
-fn check_quotes(record: &Record, data: &Data) -> Result<(), Error> {
+fn check_cells(record: &Record, data: &Data) -> Result<(), Error> {
+    if record.cells.len() > MOST_CELLS {
+        return Err(data.error(record.line, format_args!("this row has more cells than the limit of {MOST_CELLS}")));
+    }
     if record.is_well_quoted() {
         return Ok(());
     }

@@ -74,7 +74,8 @@ impl Reader<'_> {
         self.secrets(&fields.read("secrets", guards::secrets)?.unwrap_or_default(), &mut flow)?;
         for entry in fields.read("values", Node::entries)?.unwrap_or_default() {
             let (name, value) = (self.new_name(&entry.key)?, self.value(&entry.value)?);
-            self.names.push((name.clone(), Meaning::Value(value.clone())));
+            let meaning = Meaning::Value { value: value.clone(), bytes: self.weigh(&value) };
+            self.define(&entry.key, name.clone(), meaning)?;
             flow.values.insert(name, value);
         }
         flow.url = fields.read("url", |url| self.start_url(url, &flow))?;
@@ -97,7 +98,7 @@ impl Reader<'_> {
                 Err(error) if required => return Err(error),
                 Err(error) => Meaning::Unreadable(error),
             };
-            self.names.push((name, meaning));
+            self.define(&declared.key, name, meaning)?;
         }
         Ok(())
     }

@@ -54,6 +54,7 @@ impl<'a> Reader<'a> {
         let hint = "write `${name}` to read a value, and `$${` for the characters themselves";
         let template: Template = text.parse().map_err(|error: TemplateError| node.error(error).hint(hint))?;
         template.references().try_for_each(|path| self.resolve(node, path))?;
+        names::within_limit(node, self.weigh_text(&template))?;
         Ok(template)
     }
 

@@ -5,18 +5,37 @@ use jevhost_core::text::fold;
 use super::Reader;
 use crate::error::{nearest, ticked};
 use crate::yaml::Node;
-use crate::{Data, Error, Value, Wanted};
+use crate::{Data, Error, Part, Template, Value, Wanted, limits};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Meaning {
     /// One of the flow's `values`, which a data row or `--set` may replace.
-    Value(Value),
+    Value {
+        value: Value,
+        bytes: usize,
+    },
     Secret,
     /// A secret of the configuration that could not be read. Only a flow that uses it is refused.
     Unreadable(Error),
-    /// An output, `item`, or a name from `with`: only the run knows its shape.
-    Local,
+    /// `item`, or a name from `with`.
+    Local {
+        bytes: usize,
+    },
+    /// Only the run knows its shape and size.
+    Output,
 }
+
+impl Meaning {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Value { bytes, .. } | Self::Local { bytes } => *bytes,
+            _ => 0,
+        }
+    }
+}
+
+/// About what a text, a list or a map takes in memory beside its content.
+const OVERHEAD_BYTES: usize = 64;
 
 pub(crate) enum Columns<'a> {
     None,
@@ -40,6 +59,35 @@ impl Reader<'_> {
         }
     }
 
+    pub(super) fn define(&mut self, node: &Node, name: String, meaning: Meaning) -> Result<(), Error> {
+        if matches!((&meaning, self.meaning(&name)), (Meaning::Output, Some(Meaning::Output))) {
+            return Ok(());
+        }
+        self.names.push((name, meaning));
+        if self.names.len() > limits::NAMES {
+            return Err(node.error(format_args!("there are more names than the limit of {}", limits::NAMES)));
+        }
+        within_limit(node, self.names.iter().map(|(_, meaning)| meaning.bytes()).sum())
+    }
+
+    /// The most that a value can take once it is expanded. Values that read each other can multiply as aliases do.
+    pub(super) fn weigh(&self, value: &Value) -> usize {
+        let content: usize = match value {
+            Value::Text(template) => self.weigh_text(template),
+            Value::List(items) => items.iter().map(|item| self.weigh(item)).sum(),
+            Value::Map(entries) => entries.iter().map(|(key, inner)| key.len() + self.weigh(inner)).sum(),
+        };
+        OVERHEAD_BYTES + content
+    }
+
+    pub(super) fn weigh_text(&self, template: &Template) -> usize {
+        let part = |part: &Part| match part {
+            Part::Literal(text) => text.len(),
+            Part::Reference(path) => path.first().and_then(|name| self.meaning(name)).map_or(0, Meaning::bytes),
+        };
+        template.parts.iter().map(part).sum()
+    }
+
     fn meaning(&self, name: &str) -> Option<&Meaning> {
         self.names.iter().rev().find(|(known, _)| known == name).map(|(_, meaning)| meaning)
     }
@@ -55,7 +103,9 @@ impl Reader<'_> {
             ("env", [name], _) if name.is_empty() || std::env::var(name).is_err() => {
                 return Err(node.error(format_args!("the environment variable {} is not set", ticked(name))));
             }
-            ("env", [_], _) | (_, _, Some(Meaning::Local)) | (_, [], Some(Meaning::Secret)) => return Ok(()),
+            ("env", [_], _)
+            | (_, _, Some(Meaning::Local { .. } | Meaning::Output))
+            | (_, [], Some(Meaning::Secret)) => return Ok(()),
             (_, _, Some(Meaning::Secret)) => return Err(node.error(format_args!("the secret `{first}` has no parts"))),
             (_, _, Some(Meaning::Unreadable(error))) => return Err(error.clone()),
             _ => {}
@@ -73,7 +123,7 @@ impl Reader<'_> {
             _ => {}
         }
         match self.meaning(first) {
-            Some(Meaning::Value(value)) => follow(node, value, path),
+            Some(Meaning::Value { value, .. }) => follow(node, value, path),
             _ => Err(self.undefined(node, &whole, first)),
         }
     }
@@ -94,6 +144,13 @@ impl Reader<'_> {
         };
         error.hint(nearest(first, &known).map_or(otherwise, |name| format!("did you mean `{name}`?")))
     }
+}
+
+pub(super) fn within_limit(node: &Node, bytes: usize) -> Result<(), Error> {
+    if bytes > limits::VALUE_BYTES {
+        return Err(node.error(format_args!("the values expand past the limit of {} MiB", limits::VALUE_BYTES >> 20)));
+    }
+    Ok(())
 }
 
 /// Checks a path as far as the value is written out.

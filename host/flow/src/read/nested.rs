@@ -27,7 +27,8 @@ impl Reader<'_> {
 
     pub(super) fn for_each(&mut self, node: &Node, beside: &Fields) -> Result<StepKind, Error> {
         let list = if matches!(node.kind, Kind::List(_)) { self.value(node)? } else { self.reference(node, "a list")? };
-        Ok(StepKind::For { list, steps: self.steps_seeing(vec!["item".to_owned()], beside.need("do")?)? })
+        let item = vec![("item".to_owned(), self.weigh(&list))];
+        Ok(StepKind::For { list, steps: self.steps_seeing(item, beside.need("do")?)? })
     }
 
     pub(super) fn repeat(&mut self, node: &Node, beside: &Fields) -> Result<StepKind, Error> {
@@ -48,7 +49,8 @@ impl Reader<'_> {
             with.insert(self.new_name(&entry.key)?, self.value(&entry.value)?);
         }
         let root = self.open(node, &file)?;
-        let steps = self.steps_seeing(with.keys().cloned().collect(), root.fields(&[files::INCLUDED])?.need("steps")?);
+        let given = with.iter().map(|(name, value)| (name.clone(), self.weigh(value))).collect();
+        let steps = self.steps_seeing(given, root.fields(&[files::INCLUDED])?.need("steps")?);
         self.including.pop();
         Ok(StepKind::Include { file, with, steps: steps? })
     }
@@ -67,10 +69,10 @@ impl Reader<'_> {
         Ok(root)
     }
 
-    /// The names end with the steps; what the steps keep with `as` lives on.
-    fn steps_seeing(&mut self, names: Vec<String>, node: &Node) -> Result<Vec<Step>, Error> {
+    /// Each name comes with its size. The names end with the steps; what the steps keep with `as` lives on.
+    fn steps_seeing(&mut self, names: Vec<(String, usize)>, node: &Node) -> Result<Vec<Step>, Error> {
         let scope = self.names.len()..self.names.len() + names.len();
-        self.names.extend(names.into_iter().map(|name| (name, Meaning::Local)));
+        names.into_iter().try_for_each(|(name, bytes)| self.define(node, name, Meaning::Local { bytes }))?;
         let steps = self.some_steps(node)?;
         self.names.drain(scope);
         Ok(steps)

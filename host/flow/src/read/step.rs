@@ -36,7 +36,9 @@ impl Reader<'_> {
         let mut modifiers = self.modifiers(&fields)?;
         let kind = self.kind(verb.key.name, fields.need(verb.key.name)?, &fields)?;
         modifiers.output = fields.read("as", |name| self.new_name(name))?;
-        self.names.extend(modifiers.output.clone().map(|name| (name, Meaning::Local)));
+        if let Some(name) = &modifiers.output {
+            self.define(node, name.clone(), Meaning::Output)?;
+        }
         Ok(Step { place: node.place(), kind, modifiers })
     }
 

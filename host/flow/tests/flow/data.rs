@@ -95,6 +95,7 @@ fn a_bad_file_is_refused_with_its_line() {
         (BY_NAME, "a.csv", "a,b\n1,2\nname,postal code\n3,4\n", "`name` is not defined"),
         (WHOLE, "a.csv", "a,b\n,\n", "a.csv: the file has no rows"),
         (WHOLE, "a.csv", "", "a.csv: the file has no rows"),
+        (WHOLE, "a.csv", &format!("a,b\n1,2{}", ",".repeat(20_000)), "a.csv:2: this row has more cells than the limit"),
         (WHOLE, "a.xlsx", "PK", "a.xlsx: this is a workbook"),
         (WHOLE, "a.jsonl", "{\"a\": 1}\n{\"a\": \"b", "a.jsonl:2: this line is not a JSON object"),
         (WHOLE, "a.jsonl", "{\"a\": 1, \"a\": 2}", "the key `a` is given twice"),

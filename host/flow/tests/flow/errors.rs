@@ -96,7 +96,11 @@ fn what_is_past_a_limit_is_refused() {
         (1..12).map(|n| format!("  v{n}: &v{n} [{}]\n", vec![format!("*v{}", n - 1); 9].join(","))).collect();
     let chain: String = (1..99).map(|n| format!("  v{n}: &v{n} [*v{}]\n", n - 1)).collect();
     let long = format!("values: {{a: &a {}, b: [{}]}}", "x".repeat(100_000), "*a,".repeat(100));
+    let reading: String = (1..12).map(|n| format!("  v{n}: '{}'\n", format!("${{v{}}}", n - 1).repeat(9))).collect();
+    let many: String = (0..=limits::NAMES).map(|n| format!("  v{n}: x\n")).collect();
     for (text, why) in [
+        (format!("values:\n  v0: x\n{reading}"), "expand past the limit"),
+        (format!("values:\n{many}"), "more names"),
         (format!("values:\n  v0: &v0 x\n{levels}"), "holds too much"),
         (long, "holds too much"),
         (format!("values:\n  v0: &v0 x\n{chain}"), "nested deeper"),
