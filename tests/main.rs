@@ -20,4 +20,5 @@ mod policies;
 mod questions;
 mod released;
 mod secrets;
+mod settling;
 mod suites;

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::future::BoxFuture;
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
@@ -112,13 +112,18 @@ impl Sitting<'_> {
 
     async fn attempt(&self, batch: &[Question]) -> Result<Reply, JudgeError> {
         self.spent.lock().0 += Usage { requests: 1, questions: batch.len() as u64, ..Usage::default() };
-        let asking = self.judge.ask(self.state, batch);
+        let (asking, started) = (self.judge.ask(self.state, batch), Instant::now());
         let reply = match self.limits.timeout {
             Some(limit) => tokio::time::timeout(limit, asking)
                 .await
                 .map_err(|_| JudgeError::unavailable(format!("no answer within {limit:?}")))??,
             None => asking.await?,
         };
+        tracing::debug!(
+            ms = started.elapsed().as_millis(),
+            model = reply.model.as_deref().map(printable),
+            "the judge answered"
+        );
         let (usage, model) = &mut *self.spent.lock();
         *usage += Usage { requests: 0, questions: 0, ..reply.usage };
         if let Some(answering) = &reply.model {

@@ -4,43 +4,31 @@ use candle_core::Result;
 use itertools::Itertools;
 
 use crate::evidence::{Evidence, Kind, Piece};
+use crate::guard::Guard;
 use crate::models::{Inference, Models};
-use crate::statement::{declared, denied, takes_overview};
-use crate::words::{Word, has_run, words};
+use crate::statement::{asserted, counted, declared, denied, reported, takes_overview};
+use crate::words::{Word, words};
 
-const UNDECIDED: f32 = 0.5;
 const NEVER: f32 = 0.01;
+const HINT: f32 = 0.1;
+const UNLIKELY: f32 = 0.3;
+const UNDECIDED: f32 = 0.5;
+const NOT_FOUND: f32 = 0.95;
+
 /// A longer claim would be cut to fit the model, and its end never read.
 const CLAIM_CHARS: usize = 600;
 /// How many pieces the embedding ranks, and how many of those the larger model reads.
 const RANKED: usize = 24;
 const READ: usize = 3;
+/// Likeness and coverage together. Of a piece with less, the model says anything.
+const RELEVANT: f32 = 0.6;
+/// The entailment that weak evidence needs.
+const BEYOND_DOUBT: f32 = 0.9;
 /// A contradiction of this strength, from a piece that is about the claim, outweighs any support.
 const DISAGREEMENT: f32 = 0.8;
 /// A piece that is this like what is said to be absent may be it, in other words.
 const SUSPICIOUS: f32 = 0.5;
-
-/// The probability of yes.
-pub(crate) fn weigh(models: &mut Models, evidence: &Evidence, subject: &str) -> Result<f32> {
-    if subject.len() > CLAIM_CHARS {
-        return Ok(UNDECIDED);
-    }
-    let claim = declared(subject);
-    let pieces = evidence.pieces();
-    let Some(presence) = denied(&claim) else { return Ok(support(&read(models, pieces, &claim)?, &claim)) };
-    let readings = read(models, pieces, &presence)?;
-    let strongest = readings.iter().map(|reading| reading.inference.entailment()).fold(0.0, f32::max);
-    if strongest > UNDECIDED {
-        return Ok(1.0 - calibrated(strongest));
-    }
-    // Finding nothing is weak evidence: whatever comes close must itself speak against the thing.
-    let doubtful = |reading: &Reading| {
-        let close =
-            reading.likeness > SUSPICIOUS || reading.piece.kind == Kind::Notice && reading.likeness > SUSPICIOUS / 2.0;
-        reading.inference.entailment() > 0.1 || close && reading.inference.contradiction() < DISAGREEMENT
-    };
-    Ok(if readings.iter().any(doubtful) { UNDECIDED } else { 0.95 })
-}
+const PROSE_WORDS: usize = 10;
 
 /// What one piece says of a claim.
 struct Reading<'a> {
@@ -48,117 +36,148 @@ struct Reading<'a> {
     /// The share of the claim's words that it has, rare ones counting more.
     coverage: f32,
     likeness: f32,
-    inference: Inference,
+    /// Its entailment, if that can be believed.
+    support: f32,
+    contradiction: f32,
 }
 
-fn support(readings: &[Reading], claim: &str) -> f32 {
-    let best = readings.iter().max_by(|a, b| a.inference.entailment().total_cmp(&b.inference.entailment()));
-    let unseen = |word: &Word| {
-        takes_overview(word)
-            && best.is_none_or(|best| {
-                best.piece.kind != Kind::Text && best.piece.kind != Kind::Notice || !word.is_in(&best.piece.words)
-            })
-    };
-    if words(claim).iter().any(unseen) {
-        return UNDECIDED;
+/// The probability of yes.
+pub(crate) fn weigh(models: &mut Models, evidence: &Evidence, subject: &str) -> Result<f32> {
+    if subject.len() > CLAIM_CHARS {
+        return Ok(UNDECIDED);
     }
-    let Some(best) = best else { return NEVER };
-    let disagrees = |other: &Reading| {
-        let is_sibling = matches!(best.piece.kind, Kind::Record(_)) && other.piece.kind == best.piece.kind;
-        !is_sibling
-            && other.piece.kind != Kind::Offer
-            && other.coverage > 0.0
-            && other.likeness >= best.likeness * 0.5
-            && other.inference.contradiction() > DISAGREEMENT
-    };
-    let yes = calibrated(best.inference.entailment());
-    if readings.iter().any(disagrees) { yes.min(UNDECIDED) } else { yes }
+    let claim = declared(subject);
+    match denied(&claim) {
+        Some(presence) => absence(models, evidence.pieces(), &presence),
+        None => presence(models, evidence.pieces(), reported(&claim).unwrap_or(&claim)),
+    }
 }
 
-/// The model is shy of paraphrases, and its neutral means "not shown": both ends are pushed outwards.
+fn presence(models: &mut Models, pieces: &[Piece], claim: &str) -> Result<f32> {
+    let said = words(claim);
+    let guard = Guard::new(&said, pieces);
+    let readings = read(models, pieces, claim, &guard)?;
+    let best = readings.iter().max_by(|a, b| a.support.total_cmp(&b.support));
+    let is_stated = |word: &Word| {
+        best.is_some_and(|it| !it.piece.is_record() && it.piece.kind != Kind::Offer && word.is_in(&it.piece.words))
+    };
+    if said.iter().any(|word| takes_overview(word) && !is_stated(word)) {
+        return Ok(UNDECIDED);
+    }
+    let Some(best) = best.filter(|best| calibrated(best.support) > HINT) else {
+        // The page has its names and most of its words, and does not deny it: the model may have missed it.
+        let is_near =
+            |it: &Reading| it.coverage >= RELEVANT && it.contradiction < UNDECIDED && it.piece.kind != Kind::Offer;
+        let is_open = is_a_count(&said, pieces) || guard.has_literals() && readings.iter().any(is_near);
+        return Ok(if is_open { UNLIKELY } else { NEVER });
+    };
+    let yes = calibrated(best.support);
+    let is_denied = readings.iter().any(|other| disagrees(other, best))
+        || is_denied_elsewhere(models, pieces, claim, &guard, best.piece)?;
+    Ok(match is_denied {
+        true if best.support < BEYOND_DOUBT => NEVER,
+        true => UNDECIDED,
+        false => yes,
+    })
+}
+
+/// Finding nothing is weak evidence, so whatever comes close, and any alert, must itself speak against the thing.
+fn absence(models: &mut Models, pieces: &[Piece], presence: &str) -> Result<f32> {
+    let said = words(presence);
+    let readings = read(models, pieces, presence, &Guard::new(&said, pieces))?;
+    let found = readings.iter().map(|reading| calibrated(reading.support)).fold(NEVER, f32::max);
+    let is_doubtful = |reading: &Reading| {
+        let is_close = reading.likeness > SUSPICIOUS || reading.piece.kind == (Kind::Notice { urgent: true });
+        reading.support > HINT || is_close && reading.contradiction < DISAGREEMENT
+    };
+    Ok(if readings.iter().any(is_doubtful) { (1.0 - found).min(UNDECIDED) } else { NOT_FOUND })
+}
+
+/// Whether its number may be that of some records, which no piece states.
+fn is_a_count(said: &[Word], pieces: &[Piece]) -> bool {
+    let Some((number, noun)) = counted(said) else { return false };
+    let is_stated = |piece: &Piece| piece.words.windows(2).any(|pair| pair[0].numeric && pair[1].resembles(noun));
+    number <= pieces.iter().filter(|piece| piece.is_record()).count()
+        && pieces.iter().any(|piece| noun.is_in(&piece.words))
+        && !pieces.iter().any(is_stated)
+}
+
+/// The other records of a list differ from the one that is meant, and that is no disagreement.
+fn disagrees(other: &Reading, best: &Reading) -> bool {
+    let is_about_it = other.piece.is_notice() || other.coverage >= best.coverage * 0.4;
+    !other.piece.is_sibling_of(best.piece)
+        && other.piece.kind != Kind::Offer
+        && is_about_it
+        && other.likeness >= best.likeness * 0.5
+        && other.contradiction > DISAGREEMENT
+}
+
+/// What the guard kept out may still speak against a claim: a piece with the words that its support lacks, and,
+/// if that support is running text, which any visitor may have written, the page's own fields and notices.
+fn is_denied_elsewhere(
+    models: &mut Models,
+    pieces: &[Piece],
+    claim: &str,
+    guard: &Guard,
+    support: &Piece,
+) -> Result<bool> {
+    let is_prose = !support.is_notice()
+        && support.words.len() >= PROSE_WORDS
+        && support.words.iter().filter(|word| word.filler).count() > 2;
+    let missing = guard.missing(support);
+    let could_deny = |piece: &&Piece| match piece.kind {
+        Kind::Offer | Kind::Record(_) => false,
+        Kind::Fact | Kind::Notice { .. } if is_prose => true,
+        _ => !guard.admits(piece) && !missing.is_empty() && missing.iter().all(|word| word.is_in(&piece.words)),
+    };
+    let others = pieces.iter().filter(could_deny).take(RANKED).collect_vec();
+    let likeness = models.embedder.likeness(&others.iter().map(|other| (claim, &*other.sentence)).collect_vec())?;
+    let nearest = others.into_iter().zip(likeness).sorted_by(|a, b| b.1.total_cmp(&a.1));
+    let nearest = nearest.filter(|(_, likeness)| is_prose || *likeness > SUSPICIOUS).take(READ);
+    let pairs = nearest.map(|(other, _)| (other.sentence.clone(), sentence(claim))).collect_vec();
+    Ok(models.nli.infer(&pairs)?.iter().any(|inference| inference.contradiction() > DISAGREEMENT))
+}
+
+/// Entailment passes from about 0.8, and fails up to about 0.45: the model's neutral means "not shown".
 fn calibrated(entailment: f32) -> f32 {
-    let odds = (entailment / (1.0 - entailment).max(1e-6)).powi(3) * 1.4;
+    let odds = (entailment / (1.0 - entailment).max(1e-6)).powi(3) * 0.2;
     (odds / (1.0 + odds)).clamp(NEVER, 1.0 - NEVER)
 }
 
-fn read<'a>(models: &mut Models, pieces: &'a [Piece], claim: &str) -> Result<Vec<Reading<'a>>> {
-    let all = words(claim);
-    let guard = Guard::new(&all, pieces);
-    let admitted = pieces.iter().filter(|piece| guard.admits(piece)).map(|piece| (piece, guard.coverage(piece)));
-    let promise = |&(piece, coverage): &(&Piece, f32)| match piece.kind {
-        Kind::Notice => coverage + 1.0,
-        Kind::Offer => coverage - 0.01,
-        _ => coverage,
+/// The pieces that are most to the point, of those that the guard admits.
+fn read<'a>(models: &mut Models, pieces: &'a [Piece], claim: &str, guard: &Guard) -> Result<Vec<Reading<'a>>> {
+    let standing = |piece: &Piece| match piece.kind {
+        Kind::Notice { urgent: true } => 1.0,
+        Kind::Notice { urgent: false } => 0.3,
+        Kind::Offer => -0.05,
+        _ => 0.0,
     };
-    let ranked = admitted.sorted_by(|a, b| promise(b).total_cmp(&promise(a))).take(RANKED).collect_vec();
+    let admitted = pieces.iter().filter(|piece| guard.admits(piece)).map(|piece| (piece, guard.coverage(piece)));
+    let ranked =
+        admitted.sorted_by(|a, b| (b.1 + standing(b.0)).total_cmp(&(a.1 + standing(a.0)))).take(RANKED).collect_vec();
     let likeness =
         models.embedder.likeness(&ranked.iter().map(|(piece, _)| (claim, &*piece.sentence)).collect_vec())?;
-    let relevance = |&((piece, coverage), likeness): &((&Piece, f32), f32)| {
-        likeness + coverage / 2.0 + if piece.kind == Kind::Notice { 0.2 } else { 0.0 }
-    };
+    let relevance =
+        |&((piece, coverage), likeness): &((&Piece, f32), f32)| likeness + (coverage + standing(piece)) / 2.0;
     let shortlist = ranked.into_iter().zip(likeness).sorted_by(|a, b| relevance(b).total_cmp(&relevance(a)));
-    let shortlist = shortlist.take(READ).collect_vec();
-    let hypothesis = sentence(claim);
-    let pairs = shortlist.iter().map(|((piece, _), _)| (piece.sentence.clone(), hypothesis.clone())).collect_vec();
-    let readings =
-        shortlist.into_iter().zip(models.nli.infer(&pairs)?).map(|(((piece, coverage), likeness), inference)| {
-            let (entailment, contradiction) = (inference.entailment(), inference.contradiction());
-            tracing::trace!(claim, premise = piece.sentence, coverage, likeness, entailment, contradiction);
-            Reading { piece, coverage, likeness, inference }
-        });
-    Ok(readings.collect())
+    let is_worth_reading = |&((piece, coverage), likeness): &((&Piece, f32), f32)| {
+        piece.is_notice() || likeness + coverage >= RELEVANT || likeness > SUSPICIOUS
+    };
+    let shortlist = shortlist.filter(is_worth_reading).take(READ).collect_vec();
+    let said = words(claim);
+    let pairs =
+        shortlist.iter().map(|((piece, _), _)| (asserted(&piece.sentence, &said), sentence(claim))).collect_vec();
+    let reading = |(((piece, coverage), likeness), inference): (((&'a Piece, f32), f32), Inference)| {
+        let (entailment, contradiction) = (inference.entailment(), inference.contradiction());
+        tracing::trace!(claim, premise = piece.sentence, coverage, likeness, entailment, contradiction);
+        let is_weak = piece.kind == Kind::Offer || guard.missing_marks(piece) > 0 || likeness + coverage < RELEVANT;
+        let support = if is_weak && entailment < BEYOND_DOUBT { 0.0 } else { entailment };
+        Reading { piece, coverage, likeness, support, contradiction }
+    };
+    Ok(shortlist.into_iter().zip(models.nli.infer(&pairs)?).map(reading).collect())
 }
 
 pub(crate) fn sentence(text: &str) -> String {
     let mut chars = text.trim().trim_end_matches('.').chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).chain(['.']).collect()
-}
-
-/// What a piece must hold, word for word, before the model may read it as support.
-struct Guard<'a> {
-    /// Each word with a topic, and its weight.
-    topics: Vec<(&'a Word, f32)>,
-    /// Names, numbers and quotations.
-    literals: Vec<&'a Word>,
-    /// Runs of literals that the page has side by side: `Fell 2 Tent` is then not `Fell 2 Ultralight Tent`.
-    names: Vec<&'a [Word]>,
-    /// Words that tell the records of a list apart. A record that lacks one is another record.
-    marks: Vec<(Kind, &'a Word)>,
-}
-
-impl<'a> Guard<'a> {
-    fn new(claim: &'a [Word], pieces: &[Piece]) -> Self {
-        let is_literal = |word: &Word| {
-            let opens = word.span.start == 0;
-            let starts_name = || claim.get(1).is_some_and(|next| next.capital || next.numeric);
-            let is_name = || {
-                pieces
-                    .iter()
-                    .filter(|piece| matches!(piece.kind, Kind::Record(_)))
-                    .any(|piece| word.is_in(&piece.words))
-            };
-            !word.filler && (word.numeric || word.quoted || word.capital && (!opens || starts_name() || is_name()))
-        };
-        let (mut topics, mut marks) = (Vec::new(), Vec::new());
-        for word in claim.iter().filter(|word| !word.filler) {
-            let holders = pieces.iter().filter(|piece| word.is_in(&piece.words)).collect_vec();
-            topics.push((word, (1.0 + pieces.len() as f32 / (1 + holders.len()) as f32).ln()));
-            let lists = holders.iter().map(|piece| piece.kind).filter(|kind| matches!(kind, Kind::Record(_)));
-            marks.extend(lists.dedup().map(|list| (list, word)));
-        }
-        let runs = claim.split(|word| !is_literal(word)).filter(|run| run.len() > 1);
-        let names = runs.filter(|run| pieces.iter().any(|piece| has_run(&piece.words, run))).collect();
-        Self { topics, literals: claim.iter().filter(|word| is_literal(word)).collect(), names, marks }
-    }
-
-    fn admits(&self, piece: &Piece) -> bool {
-        self.literals.iter().all(|word| word.is_in(&piece.words))
-            && self.names.iter().all(|name| has_run(&piece.words, name))
-            && self.marks.iter().all(|(list, word)| *list != piece.kind || word.is_in(&piece.words))
-    }
-
-    fn coverage(&self, piece: &Piece) -> f32 {
-        let held: f32 = self.topics.iter().filter(|(word, _)| word.is_in(&piece.words)).map(|(_, weight)| weight).sum();
-        held / self.topics.iter().map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE)
-    }
 }

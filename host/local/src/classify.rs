@@ -11,10 +11,13 @@ use crate::models::Models;
 use crate::softmax;
 use crate::words::words;
 
+const ABSTAINING: f32 = 2.0;
 const PREMISE_CHARS: usize = 500;
 const RANKED: usize = 32;
 /// Of more labels, the larger model reads the most promising.
 const READ: usize = 8;
+/// What the embedding counts for beside the larger model's logits.
+const LIKENESS: f32 = 5.0;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Label<'a> {
@@ -39,21 +42,19 @@ pub(crate) fn weigh(models: &mut Models, evidence: &Evidence, subject: &str, lab
         Label::Text(text) => Some((index, cut(text, PREMISE_CHARS).into_owned())),
         Label::Abstains => None,
     };
-    let mut texts = labels.iter().enumerate().filter_map(text).collect_vec();
+    let texts = labels.iter().enumerate().filter_map(text).collect_vec();
     let topic = format!("{subject} {}", texts.iter().map(|(_, text)| text).join(", "));
     let premise = premise(models, evidence, &topic)?;
-    if texts.len() > READ {
-        let likeness = models.embedder.likeness(&texts.iter().map(|(_, text)| (&*premise, &**text)).collect_vec())?;
-        let ranked = texts.into_iter().zip(likeness).sorted_by(|a, b| b.1.total_cmp(&a.1));
-        texts = ranked.take(READ).map(|(text, _)| text).collect();
-    }
-    let pairs = texts.iter().map(|(_, text)| (premise.clone(), format!("{} {}", subject.trim(), sentence(text))));
+    let likeness = models.embedder.likeness(&texts.iter().map(|(_, text)| (&*premise, &**text)).collect_vec())?;
+    let likeliest = texts.into_iter().zip(likeness).sorted_by(|a, b| b.1.total_cmp(&a.1)).take(READ).collect_vec();
+    let pairs = likeliest.iter().map(|((_, text), _)| (premise.clone(), format!("{subject} {}", sentence(text))));
     let mut scores = vec![f32::NEG_INFINITY; labels.len()];
-    for ((index, _), inference) in texts.iter().zip(models.nli.infer(&pairs.collect_vec())?) {
-        scores[*index] = inference.logits[0];
+    for (((index, _), likeness), inference) in likeliest.iter().zip(models.nli.infer(&pairs.collect_vec())?) {
+        let [yes, neutral, no] = inference.logits;
+        scores[*index] = yes - (neutral + no) / 2.0 + LIKENESS * likeness;
     }
     if let Some(index) = labels.iter().position(|label| matches!(label, Label::Abstains)) {
-        scores[index] = 0.0;
+        scores[index] = ABSTAINING;
     }
     Ok(softmax(&scores))
 }

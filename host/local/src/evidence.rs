@@ -22,12 +22,30 @@ pub(crate) struct Piece {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Text,
+    /// A value with its label: `Status: Open`.
+    Fact,
     /// An alert or a status: what the page says has just happened.
-    Notice,
+    Notice {
+        urgent: bool,
+    },
     /// A button or a link offers something, which does not make it so.
     Offer,
     /// One of several rows or cards, with the number of the node that holds them.
     Record(Option<u32>),
+}
+
+impl Piece {
+    pub fn is_notice(&self) -> bool {
+        matches!(self.kind, Kind::Notice { .. })
+    }
+
+    pub fn is_record(&self) -> bool {
+        matches!(self.kind, Kind::Record(_))
+    }
+
+    pub fn is_sibling_of(&self, other: &Self) -> bool {
+        self.is_record() && self.kind == other.kind
+    }
 }
 
 pub(crate) struct Evidence<'a> {
@@ -83,7 +101,7 @@ fn of_page(page: &Page, shown: &[u32]) -> Vec<(String, Kind)> {
     let mut read_to = 0;
     for node in shown.iter().filter_map(|&n| page.get(n)) {
         let place = || place(page, node).map(|place| format!("{place}: ")).unwrap_or_default();
-        if node.n <= read_to {
+        if node.n <= read_to || is_unchosen(node) {
             continue;
         } else if is_small_record(page, node) {
             read_to = page.subtree(node.n).last().map_or(node.n, |last| last.n);
@@ -94,24 +112,28 @@ fn of_page(page: &Page, shown: &[u32]) -> Vec<(String, Kind)> {
             let notice = [node].into_iter().chain(page.ancestors(node.n)).find(|outer| outer.has_role(NOTICES));
             for passage in passages(&node.text) {
                 sentences.push(match (notice, node.role.as_str()) {
-                    (Some(_), _) => (format!("A message says: {passage}"), Kind::Notice),
+                    (Some(notice), _) => (
+                        format!("A message says: {passage}"),
+                        Kind::Notice { urgent: notice.role.starts_with("alert") },
+                    ),
                     (None, "heading") => (format!("The heading says \"{passage}\"."), Kind::Text),
                     (None, role) if is_place(page, node) => {
                         (format!("The page shows the {passage} {}.", noun(role)), Kind::Text)
                     }
-                    _ => (
-                        format!(
-                            "{}{}{passage}",
-                            place(),
-                            label(page, node).map(|it| format!("{it}: ")).unwrap_or_default()
-                        ),
-                        Kind::Text,
-                    ),
+                    _ => match label(page, node) {
+                        Some(label) => (format!("{}{label}: {passage}", place()), Kind::Fact),
+                        None => (format!("{}{passage}", place()), Kind::Text),
+                    },
                 });
             }
         }
     }
     sentences
+}
+
+/// Every option of a dropdown is on the page, and its dropdown says which one holds.
+fn is_unchosen(node: &Node) -> bool {
+    node.role == "option" && !node.is(State::Selected)
 }
 
 const NOTICES: &[&str] = &["alert", "status", "alertdialog", "log"];
@@ -126,7 +148,7 @@ pub(crate) fn is_small_record(page: &Page, node: &Node) -> bool {
     node.is_record()
         && inside.len() <= RECORD_NODES
         && page.subtree(node.n).iter().map(|part| part.text.len()).sum::<usize>() <= PIECE_CHARS
-        && !inside.iter().any(Node::is_record)
+        && !inside.iter().any(|part| part.is_record() || part.role == "columnheader")
         && has_its_like()
 }
 
@@ -145,9 +167,11 @@ pub(crate) fn place<'a>(page: &'a Page, node: &Node) -> Option<&'a str> {
 pub(crate) fn label<'a>(page: &'a Page, node: &Node) -> Option<&'a str> {
     let before = || {
         let before = page.get(node.n - 1).filter(|before| before.parent == node.parent && !before.actionable)?;
-        let is_name = |text: &str| text.split(' ').count() <= LABEL_WORDS && !text.contains(char::is_numeric);
+        let is_short = |text: &str| text.split(' ').count() <= LABEL_WORDS;
+        let is_name = |text: &str| is_short(text) && !text.contains(char::is_numeric);
+        let is_figure = |text: &str| is_short(text) && text.contains(char::is_numeric);
         let names_it = before.has_role(&["term", "rowheader"])
-            || before.role == "text" && (before.text.ends_with(':') || is_name(&before.text) && !is_name(&node.text));
+            || before.role == "text" && (before.text.ends_with(':') || is_name(&before.text) && is_figure(&node.text));
         names_it.then(|| before.text.trim_end_matches(':'))
     };
     page.column(node.n).or_else(before).filter(|label| !label.is_empty())
@@ -165,7 +189,7 @@ fn record(page: &Page, record: &Node) -> String {
         let column = page.column(node.n).map(|column| format!("{column}: ")).unwrap_or_default();
         (!text.is_empty()).then(|| format!("{column}{text}"))
     };
-    page.subtree(record.n).iter().filter_map(part).dedup().join(", ")
+    page.subtree(record.n).iter().filter(|node| node.role != "option").filter_map(part).dedup().join(", ")
 }
 
 fn control(node: &Node) -> Option<String> {
@@ -190,6 +214,7 @@ fn condition(state: State) -> Option<&'static str> {
     match state {
         State::Checked => Some("selected and turned on"),
         State::Unchecked | State::Unpressed => Some("not selected and turned off"),
+        State::Invalid => Some("marked with an error"),
         State::Current => Some("the current one"),
         State::Submit | State::Covered | State::Draggable | State::Scrollable | State::Multiple | State::Modal => None,
         other => Some(other.into()),

@@ -6,6 +6,7 @@
 mod claim;
 mod classify;
 mod evidence;
+mod guard;
 pub mod models;
 mod pick;
 mod statement;
@@ -97,7 +98,7 @@ impl Judge for LocalJudge {
 }
 
 fn answer(models: &mut Models, evidence: &Evidence, question: &Question) -> candle_core::Result<Answer> {
-    let (subject, started) = (question.subject.as_str(), Instant::now());
+    let subject = question.subject.trim();
     let (keys, shares): (Vec<String>, Vec<f32>) = match &question.shape {
         Shape::Choice(options) if options.iter().any(|option| option.node.is_some()) => (
             options.iter().map(|option| option.key.clone()).collect(),
@@ -122,7 +123,6 @@ fn answer(models: &mut Models, evidence: &Evidence, question: &Question) -> cand
             (vec!["yes".to_owned(), "no".to_owned()], vec![yes, 1.0 - yes])
         }
     };
-    tracing::debug!(ms = started.elapsed().as_millis(), "the embedded judge answered");
     // The last digits differ between processors, and a result should not.
     let rounded = shares.into_iter().map(|share| (f64::from(share) * 1000.0).round() / 1000.0);
     let probabilities: indexmap::IndexMap<String, f64> = keys.into_iter().zip(rounded).collect();

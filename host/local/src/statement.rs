@@ -52,7 +52,7 @@ pub(crate) fn denied(claim: &str) -> Option<String> {
         match (word.text.as_str(), after) {
             ("no", [longer, rest @ ..]) if longer.is("longer") => is_there(rest).then(|| swap(word, longer, "")),
             ("no", [one, ..]) if one.is("1") => Some(swap(word, one, "someone")),
-            ("no", [next, ..]) => Some(swap(word, word, if next.text.ends_with('s') { "some" } else { "a" })),
+            ("no", [next, ..]) => Some(swap(word, word, article(&next.text))),
             ("none", _) => Some(swap(word, word, "one")),
             ("nothing", _) => Some(swap(word, word, "something")),
             ("nobody", _) => Some(swap(word, word, "someone")),
@@ -69,4 +69,45 @@ pub(crate) fn takes_overview(word: &Word) -> bool {
             "every all each everything everyone only both first second third last above below beneath sorted ordered \
              than most least fewest highest lowest largest smallest cheapest newest oldest latest",
         )
+}
+
+/// What the page is said to say, of `the page confirms that it was sent`.
+pub(crate) fn reported(claim: &str) -> Option<&str> {
+    let parts = words(claim);
+    let [the, page, says, next, _, ..] = parts.as_slice() else { return None };
+    let is_report =
+        the.is("the") && page.is("page site") && (says.is("says states confirms reports") || next.is("that"));
+    is_report.then(|| claim[if next.is("that") { next.span.end } else { says.span.end }..].trim())
+}
+
+/// The number and the plural noun of `three orders are late`.
+pub(crate) fn counted(claim: &[Word]) -> Option<(usize, &Word)> {
+    let plurals = claim.windows(2).filter(|pair| pair[1].text.ends_with('s') && !pair[1].filler);
+    plurals.into_iter().find_map(|pair| Some((pair[0].text.parse().ok()?, &pair[1])))
+}
+
+const CONDITIONS: &str = "if unless before until once when whenever";
+
+/// A premise without what it only supposes. The model reads "before your account is locked" as saying that it is.
+pub(crate) fn asserted(premise: &str, claim: &[Word]) -> String {
+    if claim.iter().any(|word| word.is(CONDITIONS) || word.is("will")) {
+        return premise.to_owned();
+    }
+    let clause = |clause: &str| {
+        let parts = words(clause);
+        let supposes =
+            |at: &usize| parts[*at].is(CONDITIONS) && parts[at + 1..].iter().any(|word| word.is(AUXILIARIES));
+        (0..parts.len())
+            .find(supposes)
+            .map_or_else(|| clause.to_owned(), |at| format!("{}. ", clause[..parts[at].span.start].trim_end()))
+    };
+    premise.split_inclusive(". ").flat_map(|sentence| sentence.split_inclusive(", ")).map(clause).collect()
+}
+
+fn article(noun: &str) -> &'static str {
+    match noun {
+        _ if noun.ends_with('s') => "some",
+        _ if noun.starts_with(['a', 'e', 'i', 'o']) => "an",
+        _ => "a",
+    }
 }

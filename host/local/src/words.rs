@@ -38,11 +38,17 @@ impl Word {
         let short_form = (2..=5).contains(&letters.len())
             && letters.chars().any(char::is_uppercase)
             && !letters.chars().any(char::is_lowercase);
+        // `two-factor` counts nothing.
+        let is_compound = spelled.is_some() && source[span.end..].starts_with('-');
         let capital = written.chars().any(char::is_uppercase) && written != "I";
         Self {
-            stem: if short_form { letters.to_lowercase() } else { stem(&text) },
+            stem: match (short_form, is_compound) {
+                (true, _) => letters.to_lowercase(),
+                (_, true) => written.to_lowercase(),
+                _ => stem(&text),
+            },
             filler: is_among(&text, FILLERS) && !(capital && span.start > 0 && !source[..span.start].ends_with(". ")),
-            numeric: text.chars().any(|c| c.is_numeric() || is_currency(c)),
+            numeric: !is_compound && text.chars().any(|c| c.is_numeric() || is_currency(c)),
             text,
             span,
             capital,

@@ -9,10 +9,13 @@ mod dialog;
 mod english;
 mod extract;
 mod goal;
+mod layout;
 mod opinion;
 mod option;
 mod pick;
 mod region;
+mod sentence;
+mod survey;
 mod target;
 
 use jevhost_sdk::{

@@ -91,6 +91,19 @@ function isCard(element, inside) {
   return says && (!inside.some(isField) || inside.some((part) => part.role === "button" || part.role === "link"));
 }
 
+/**
+ * A block of one text among like blocks that have a control too: left out of their list, it would make a count wrong.
+ * @param {Element} element
+ * @param {Entry[]} inside
+ */
+export function isBareCard(element, inside) {
+  if (inside.length !== 1 || inside[0]?.role !== "text") return false;
+  if (element.classList.length === 0 || element.localName === "p") return false;
+  const hasControl = (/** @type {Element | null} */ other) =>
+    isAlike(element, other) && other?.querySelector(":scope > button, :scope > a");
+  return Boolean(hasControl(element.previousElementSibling) || hasControl(element.nextElementSibling));
+}
+
 /** @param {Entry[]} inside */
 export function areRadios(inside) {
   const names = new Set(inside.map(({ node }) => node instanceof Element && node.getAttribute("name")));

@@ -5,7 +5,7 @@ import { OPAQUE, childrenOf, isShown, shadowOf, sightOf, squeeze } from "./dom.j
 import { ariaNameOf, bareLabel, captionOf, contentOf, labelsOf } from "./names.js";
 import { forget, isInDoubt, keep, probe, recall } from "./reuse.js";
 import { CELLS, DIALOGS, GAUGES, isControlRole, isEditor, isNativeField, roleOf } from "./roles.js";
-import { areRadios, asClickable, asContainer, isField, takesPresses } from "./shapes.js";
+import { areRadios, asClickable, asContainer, isBareCard, isField, takesPresses } from "./shapes.js";
 
 const MOST_ELEMENTS = 500_000;
 const MOST_DEPTH = 600;
@@ -230,6 +230,7 @@ export class Walk {
     const container =
       inside[0]?.node === element ? undefined : asContainer(element, sight, inside, place.inGroup ?? false);
     if (container) out.push(container);
+    else if (only && isBareCard(element, inside)) out.push({ ...only, role: "card" });
     else if (sight.position === "fixed" && inside.length === 1 && inside[0]?.run && place.depth > 2)
       out.push(this.#asOverlay(inside[0]));
     else for (const entry of inside) out.push(entry);

@@ -159,7 +159,7 @@ impl Judge for Jev {
         if !status.is_success() {
             return Err(refusal::read(status, response.headers(), &body, self.key_variable));
         }
-        wire::reply(&body, questions).inspect(|reply| tracing::debug!(model = ?reply.model, "the judge answered"))
+        wire::reply(&body, questions)
     }
 }
 

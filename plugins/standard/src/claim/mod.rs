@@ -1,9 +1,15 @@
 //! `claim` and `branch`: whether something is so.
 
+mod control;
+mod count;
+mod order;
+mod presence;
+
 use jevhost_sdk::text::mentions_any;
 use jevhost_sdk::{Answer, Decision, Question, Status, Verdict};
 
-use crate::Case;
+use crate::survey::Survey;
+use crate::{Case, layout};
 
 /// A claim holds from this probability, unless the caller or a vocabulary sets another.
 pub const HOLDS: f64 = 0.9;
@@ -20,8 +26,23 @@ pub fn decide(case: &Case) -> Decision {
     let claim = &case.draft.subject;
     match case.answers.get(&case.draft.id) {
         Some(answer) => verdict(case, answer).probability(answer.yes()).into(),
-        None => question(case, format!("Going by {}, is this statement true?\n{claim}", case.state_name())),
+        None => settle(case).map_or_else(
+            || question(case, format!("Going by {}, is this statement true?\n{claim}", case.state_name())),
+            Decision::from,
+        ),
     }
+}
+
+/// A claim that is wholly of a form that code can check, about things that the page names.
+fn settle(case: &Case) -> Option<Verdict> {
+    let claim = case.draft.subject.split_whitespace().collect::<Vec<_>>().join(" ");
+    // A private value reads the same whatever it is.
+    if !case.may_settle || case.draft.judges_text || claim.contains("[input:") {
+        return None;
+    }
+    let survey = Survey::take(case.draft.scope)?;
+    let checks = [control::state, control::value, count::check, order::position, order::place, presence::check];
+    checks.iter().find_map(|check| check(&survey, claim.trim_end_matches('.')))
 }
 
 fn verdict(case: &Case, answer: &Answer) -> Verdict {
@@ -41,7 +62,8 @@ fn verdict(case: &Case, answer: &Answer) -> Verdict {
 /// A branch is followed as answered, however narrowly.
 pub fn branch(case: &Case) -> Decision {
     let Some(answer) = case.answers.get(&case.draft.id) else {
-        return question(case, format!("Going by {}: {}", case.state_name(), case.draft.subject));
+        let ask = || question(case, format!("Going by {}: {}", case.state_name(), case.draft.subject));
+        return settle(case).map_or_else(ask, Decision::from);
     };
     let yes = case.draft.threshold.map_or(answer.best == "yes", |needed| answer.yes() >= needed);
     Verdict::yes_no(yes, "the judge answered so").probability(answer.yes()).into()
@@ -51,5 +73,6 @@ fn question(case: &Case, instructions: String) -> Decision {
     Question::yes_no(&case.draft.id, &case.draft.subject)
         .instructions(case.instructions(instructions))
         .focus(case.draft.scope)
+        .geometry(layout::is_spatial(&case.draft.subject))
         .into()
 }

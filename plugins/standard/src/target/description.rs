@@ -1,8 +1,10 @@
 //! A target's sentence, taken apart: `the Archive button for Havbris`.
 
+use jevhost_sdk::Node;
 use jevhost_sdk::text::words;
 
-use crate::english::{is_any, terms};
+use crate::english::is_any;
+use crate::sentence::{around, unquoted, without_article};
 
 const FIELDS: &[&str] = &["textbox", "searchbox", "combobox", "spinbutton", "slider", "listbox"];
 const CHOOSERS: &[&str] = &["combobox", "listbox", "radiogroup"];
@@ -55,7 +57,7 @@ const NOUNS: &[(&str, &[&str])] = &[
     ("group", &["group", "radiogroup"]),
     ("column", PLACES),
 ];
-const PREPOSITIONS: &[&str] = &["for", "in", "inside", "within", "of", "on", "under", "from", "beside", "next to"];
+pub const PREPOSITIONS: &[&str] = &["for", "in", "inside", "within", "of", "on", "under", "from", "beside", "next to"];
 /// Words that describe a control by what it does or where it is, and so are not part of a name.
 const DESCRIBING: &[&str] = &[
     "that",
@@ -82,45 +84,61 @@ pub struct Reading<'a> {
     pub name: &'a str,
     /// Empty if the sentence names no kind.
     pub roles: &'static [&'static str],
-    /// Terms that must be around the node: its row, card or section.
-    pub place: Vec<String>,
+    /// What must be around the node: its row, card or section. Empty for anywhere.
+    pub place: &'a str,
+}
+
+/// Any node of a name, of a kind, or both: `Remove`, `the checkbox`, `the Remove link`.
+pub struct Kind(Vec<(Vec<String>, &'static [&'static str])>);
+
+impl Kind {
+    pub fn of(phrase: &str) -> Self {
+        let named = phrases(phrase, "").into_iter().map(|reading| (words(reading.name), reading.roles));
+        let unnamed = roles_of(without_article(phrase)).map(|roles| (Vec::new(), roles));
+        Self(named.filter(|(name, _)| !name.is_empty()).chain(unnamed).collect())
+    }
+
+    pub fn fits(&self, node: &Node) -> bool {
+        let text = words(&node.text);
+        self.0.iter().any(|(name, roles)| match (name.is_empty(), roles.is_empty()) {
+            (true, _) => node.has_role(roles),
+            (false, true) => *name == text && node.actionable,
+            (false, false) => *name == text && (node.has_role(roles) || node.actionable && could_pass_for(node, roles)),
+        })
+    }
+}
+
+/// The roles of what people call by this noun.
+pub fn roles_of(noun: &str) -> Option<&'static [&'static str]> {
+    NOUNS.iter().find(|(own, _)| own.eq_ignore_ascii_case(noun)).map(|(_, roles)| *roles)
+}
+
+/// A link may look like a button, and a tab like either; but what takes text is never taken for one of them.
+pub fn could_pass_for(node: &Node, roles: &[&str]) -> bool {
+    let is_pressed = roles.iter().all(|role| ["button", "link", "tab", "img", "clickable"].contains(role));
+    !(is_pressed && node.has_role(&["textbox", "searchbox", "spinbutton"]))
 }
 
 /// The most literal reading comes first.
 pub fn readings(sentence: &str) -> Vec<Reading<'_>> {
     let sentence = sentence.trim();
-    let mut readings = vec![Reading { name: sentence, roles: &[], place: Vec::new() }];
-    readings.extend(phrases(sentence, &[]));
-    let lower = sentence.to_ascii_lowercase();
-    for preposition in PREPOSITIONS {
-        for (at, joint) in lower.match_indices(&format!(" {preposition} ")) {
-            let place = &sentence[at + joint.len()..];
-            let place = terms(without_noun(place).map_or(place, |(name, _)| name));
-            if !place.is_empty() {
-                readings.extend(phrases(&sentence[..at], &place));
-            }
-        }
-    }
+    let mut readings = vec![Reading { name: sentence, roles: &[], place: "" }];
+    readings.extend(phrases(sentence, ""));
+    let placed: Vec<_> = around(sentence, PREPOSITIONS).filter(|(_, place)| !place.is_empty()).collect();
+    readings.extend(placed.into_iter().rev().flat_map(|(head, place)| phrases(head, place)));
     readings.dedup_by(|a, b| a.name == b.name && a.roles == b.roles && a.place == b.place);
     readings
 }
 
 /// `the "Save" button` may name a control `Save button`, or a button `Save`.
-fn phrases<'a>(phrase: &'a str, place: &[String]) -> Vec<Reading<'a>> {
+fn phrases<'a>(phrase: &'a str, place: &'a str) -> Vec<Reading<'a>> {
     let phrase = without_article(phrase);
     let whole = (phrase, &[] as &'static [&'static str]);
-    let reading = |(name, roles)| Reading { name: unquoted(name), roles, place: place.to_vec() };
+    let reading = |(name, roles)| Reading { name: unquoted(name), roles, place };
     [whole].into_iter().chain(without_noun(phrase)).chain(after_noun(phrase)).map(reading).collect()
 }
 
-fn without_article(phrase: &str) -> &str {
-    match phrase.split_once(' ') {
-        Some((first, rest)) if ["the", "a", "an"].iter().any(|article| first.eq_ignore_ascii_case(article)) => rest,
-        _ => phrase,
-    }
-}
-
-fn without_noun(phrase: &str) -> Option<(&str, &'static [&'static str])> {
+pub fn without_noun(phrase: &str) -> Option<(&str, &'static [&'static str])> {
     let lower = phrase.to_ascii_lowercase();
     NOUNS.iter().find_map(|(noun, roles)| Some((&phrase[..lower.strip_suffix(noun)?.strip_suffix(' ')?.len()], *roles)))
 }
@@ -134,11 +152,6 @@ fn after_noun(phrase: &str) -> Option<(&str, &'static [&'static str])> {
         let name = named.or(rest.starts_with(['"', '“', '\'']).then_some(rest))?;
         Some((&phrase[phrase.len() - name.len()..], *roles))
     })
-}
-
-fn unquoted(name: &str) -> &str {
-    let pairs = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
-    pairs.iter().find_map(|(open, close)| name.strip_prefix(*open)?.strip_suffix(*close)).unwrap_or(name)
 }
 
 /// Whether it reads as what a control is called, rather than as a description of one.

@@ -1,23 +1,30 @@
 //! `target`: which node a sentence means.
 
 mod description;
+mod ordinal;
+mod place;
+mod position;
 
 use jevhost_sdk::text::{fold, words};
 use jevhost_sdk::{Decision, Node, Query, Verdict, find};
 
-use crate::english::{covers, terms};
-use crate::{Case, pick};
-pub use description::looks_like_name;
-use description::{Reading, readings};
+use crate::{Case, layout, pick};
+use description::{Reading, could_pass_for};
+pub use description::{looks_like_name, readings, roles_of, without_noun};
+pub use ordinal::{nth, ordinal};
+pub use place::fit;
 
+const ALL_NAMESAKES: u32 = 20_000;
 const NEAR_NAMES: u32 = 200;
-const CONTAINERS: &[&str] =
+/// Past so many of one name, a place is looked up first, and the name within it.
+const MANY_NAMESAKES: u32 = 100;
+pub const CONTAINERS: &[&str] =
     &["row", "listitem", "card", "article", "region", "group", "form", "list", "dialog", "table"];
 
 pub fn decide(case: &Case) -> Decision {
     let sentence = &case.draft.subject;
     if case.may_settle {
-        if let Some(verdict) = settle(case) {
+        if let Some(verdict) = settle(case).or_else(|| ordinal::settle(case)).or_else(|| position::settle(case)) {
             return verdict.into();
         }
         if case.draft.patient && looks_like_name(sentence) {
@@ -25,7 +32,12 @@ pub fn decide(case: &Case) -> Decision {
         }
     }
     let instructions = format!("Which element of the page is this: {sentence}\nIt is the one {}.", purpose(case));
-    pick::ask(case, sentence, instructions)
+    match pick::ask(case, sentence, instructions) {
+        Decision::Ask(asked) => {
+            Decision::Ask(asked.into_iter().map(|it| it.geometry(layout::is_spatial(sentence))).collect())
+        }
+        decision => decision,
+    }
 }
 
 fn purpose(case: &Case) -> &'static str {
@@ -65,7 +77,7 @@ fn settle(case: &Case) -> Option<Verdict> {
 type Lookup = fn(Query, &str) -> Vec<Node>;
 
 fn exactly_named(query: Query, name: &str) -> Vec<Node> {
-    query.named(name).all()
+    query.named(name).limit(ALL_NAMESAKES).all()
 }
 
 /// The same words, with other marks around them: `Name:`, `Email *`, `Next »`.
@@ -84,14 +96,25 @@ fn wants_control(case: &Case) -> bool {
 fn matches(case: &Case, reading: &Reading, lookup: Lookup) -> Vec<Node> {
     let wants_region = case.draft.operation.as_deref() == Some("within");
     let wants_container = reading.roles.first().map_or(wants_region, |role| CONTAINERS.contains(role));
-    let mut nodes = lookup(case.draft.candidates(), reading.name);
+    let is_common = || case.draft.candidates().named(reading.name).count() > MANY_NAMESAKES;
+    let records =
+        (!reading.place.is_empty() && is_common()).then(|| place::records_named(reading.place, case.draft.scope));
+    let mut nodes = match records.filter(|records| !records.is_empty()) {
+        Some(records) => {
+            records.into_iter().flat_map(|n| lookup(case.draft.candidates().within(n), reading.name)).collect()
+        }
+        None => lookup(case.draft.candidates(), reading.name),
+    };
     if wants_container && !nodes.iter().any(|node| node.has_role(reading.roles)) {
         let around = containers(case, reading, lookup);
         if !around.is_empty() {
             nodes = around;
         }
     }
-    nodes.retain(|node| !case.draft.without.contains(&node.n) && is_in_place(node, &reading.place));
+    nodes.retain(|node| {
+        !case.draft.without.contains(&node.n) && (reading.roles.is_empty() || could_pass_for(node, reading.roles))
+    });
+    place::narrow(&mut nodes, reading.place);
     if !reading.roles.is_empty() && !wants_container && wants_control(case) {
         nodes.retain(|node| node.actionable || node.has_role(reading.roles));
     }
@@ -110,6 +133,8 @@ fn containers(case: &Case, reading: &Reading, lookup: Lookup) -> Vec<Node> {
     case.draft.candidates().among(&numbers).all()
 }
 
-fn is_in_place(node: &Node, place: &[String]) -> bool {
-    place.is_empty() || covers(&terms(&format!("{} {}", node.context, node.column.as_deref().unwrap_or(""))), place)
+/// Those of these nodes that may be picked.
+fn offered_among<'a>(case: &Case, nodes: impl IntoIterator<Item = &'a Node>) -> Vec<Node> {
+    let numbers: Vec<u32> = nodes.into_iter().map(|node| node.n).collect();
+    pick::offered(case, &case.draft.candidates().among(&numbers))
 }

@@ -1,0 +1,89 @@
+//! An option of a pick, with the words that stand around its node.
+
+use itertools::Itertools;
+use jevhost_core::text::cut;
+use jevhost_core::{Alternative, Node, Page};
+
+use crate::evidence::{is_small_record, label, place};
+use crate::words::{Word, words};
+
+const NAME_CHARS: usize = 120;
+
+#[derive(Default)]
+pub(super) struct Candidate<'a> {
+    /// Its place among the options.
+    pub index: usize,
+    pub node: Option<&'a Node>,
+    pub name: String,
+    /// Its name with the text that explains it, such as the line under a switch.
+    pub longer_name: Option<String>,
+    pub own: Vec<Word>,
+    /// What its record says, and what its column and section are called.
+    pub around: Vec<Word>,
+    /// Its record's buttons and fields.
+    pub neighbours: Vec<Word>,
+    /// What holds its record and the others like it.
+    pub list: Option<Option<u32>>,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn new(index: usize, option: &Alternative, page: Option<&'a Page>) -> Self {
+        let Some((page, node)) = page.and_then(|page| Some((page, page.get(option.node?)?))) else {
+            return Self::named(index, &option.description);
+        };
+        // A policy may have put the option in its own words.
+        let name = match node.text.as_str() {
+            _ if !option.description.contains(&page.label(node.n)) => option.description.clone(),
+            "" => node.hint.clone().unwrap_or_else(|| page.summary(node.n)),
+            text => text.to_owned(),
+        };
+        let record = page.ancestors(node.n).take(4).find(|outer| is_small_record(page, outer));
+        let parts = record.map_or(&[][..], |record| page.subtree(record.n));
+        let (controls, texts): (Vec<&Node>, Vec<&Node>) =
+            parts.iter().partition(|it| it.is_field() || it.has_role(&["button", "option"]));
+        let sections = page.ancestors(node.n).filter(|outer| !outer.is_record()).map(|outer| outer.text.as_str());
+        let around = texts.iter().map(|text| text.text.as_str()).chain(sections).chain(label(page, node));
+        let around = around.chain(place(page, record.unwrap_or(node))).join(" | ");
+
+        let is_explanation = |text: &&Node| text.role == "text" && text.text != node.text && text.text.contains(' ');
+        let beside = match controls.as_slice() {
+            [only] if only.n == node.n => texts.into_iter().find(is_explanation),
+            [] if node.is_toggle() || node.role == "button" => on_its_line(page, node).filter(is_explanation),
+            _ => None,
+        };
+        let explanation = node.hint.as_ref().or(beside.map(|text| &text.text)).filter(|text| **text != name);
+        Self {
+            node: Some(node),
+            longer_name: explanation.map(|text| cut(&format!("{name}: {text}"), NAME_CHARS).into_owned()),
+            around: words(&around),
+            neighbours: words(&controls.iter().map(|control| &control.text).join(" | ")),
+            list: record.map(|record| record.parent),
+            ..Self::named(index, &name)
+        }
+    }
+
+    fn named(index: usize, name: &str) -> Self {
+        // The count in `Inbox (2)` is no part of its meaning.
+        let is_count =
+            |(_, count): &(&str, &str)| count.strip_suffix(')').is_some_and(|count| count.parse::<u32>().is_ok());
+        let own = words(name);
+        let name = cut(name.rsplit_once(" (").filter(is_count).map_or(name, |(name, _)| name), NAME_CHARS).into_owned();
+        Self { index, own, name, ..Self::default() }
+    }
+
+    pub fn is_control(&self) -> bool {
+        self.node.is_none_or(|node| node.actionable || node.is_field() || node.has_role(&["button", "link", "tab"]))
+    }
+
+    pub fn has(&self, word: &Word) -> bool {
+        word.is_in(&self.own) || word.is_in(&self.around) || word.is_in(&self.neighbours)
+    }
+}
+
+/// The text next to a control that shares its line.
+fn on_its_line<'a>(page: &'a Page, node: &Node) -> Option<&'a Node> {
+    let span = |node: &Node| node.bounds.map(|at| (i64::from(at.y), i64::from(at.y) + i64::from(at.height)));
+    let (top, bottom) = span(node)?;
+    let beside = [node.n - 1, node.n + 1].into_iter().filter_map(|n| page.get(n)).filter(|it| it.parent == node.parent);
+    beside.filter(|other| span(other).is_some_and(|(from, to)| from < bottom && top < to)).exactly_one().ok()
+}

@@ -1,0 +1,173 @@
+//! A choice among nodes: which of them a description means.
+//!
+//! Words decide where a control must be, as a model takes one row for another. The models decide whether its name fits.
+
+mod candidate;
+mod description;
+mod score;
+
+use std::collections::HashSet;
+
+use candle_core::Result;
+use itertools::Itertools;
+use jevhost_core::{Alternative, Page};
+
+use crate::evidence::Evidence;
+use crate::models::Models;
+use crate::softmax;
+use crate::words::{Word, words};
+use candidate::Candidate;
+use description::{Description, is_noun};
+use score::{Reading, score};
+
+const DESCRIPTION_CHARS: usize = 300;
+
+/// About how many controls of a kind the pages of the fit have.
+const USUAL_CHOICE: f32 = 12.0;
+/// Scores that differ by less are a tie.
+const TIE: f32 = 0.4;
+
+const JOINTS: &str = "for of in on at under inside within from beside next with";
+/// The models know nothing of order and position, and would pick whatever else the description names.
+const POSITIONS: &str = "first second third fourth fifth last left right above below beneath between";
+const RELATIONS: &str = "not except other before after without";
+
+/// A share for each option.
+pub(crate) fn weigh(
+    models: &mut Models,
+    evidence: &Evidence,
+    subject: &str,
+    options: &[Alternative],
+) -> Result<Vec<f32>> {
+    let offered = options.iter().enumerate().filter(|(_, option)| !option.abstains());
+    let mut candidates = offered.map(|(index, option)| Candidate::new(index, option, evidence.page())).collect_vec();
+    let description = Description::new(subject);
+    keep_likely_kinds(&mut candidates, &description, evidence.page());
+    let said = words(subject);
+    let is_positional = |(at, word): (usize, &Word)| {
+        let is_of_a_name =
+            word.quoted || word.capital && at > 0 || said.get(at + 1).is_some_and(|next| next.is("name"));
+        word.is(POSITIONS) && !is_of_a_name && !candidates.iter().any(|candidate| word.is_in(&candidate.own))
+    };
+    let mut shares = vec![0.0; options.len()];
+    let abstaining = |key: &str| options.iter().position(|option| option.abstains() && option.key.contains(key));
+    if subject.len() > DESCRIPTION_CHARS
+        || said.iter().all(|word| word.filler)
+        || said.iter().enumerate().any(is_positional)
+    {
+        abstaining("").into_iter().for_each(|index| shares[index] = 0.5);
+        return Ok(shares);
+    }
+
+    let readings = possible(&said, &candidates).flat_map(|candidate| readings(subject, &said, candidate)).collect();
+    let mut scores = vec![f32::NEG_INFINITY; options.len()];
+    for reading in score(models, readings, prior(&description, &candidates))? {
+        scores[reading.candidate.index] = reading.score.max(scores[reading.candidate.index]);
+    }
+    let best = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    let mut tied = scores.iter().positions(|score| best - score < TIE).collect_vec();
+    let alike = named_alike(&description, &candidates);
+    if tied.iter().all(|index| alike.contains(index)) {
+        tied = alike;
+    }
+    abstaining("").into_iter().for_each(|index| scores[index] = 0.0);
+    shares = softmax(&scores);
+    if let Some(ambiguous) = abstaining("ambiguous").filter(|_| tied.len() > 1) {
+        shares[ambiguous] += tied.into_iter().map(|index| std::mem::take(&mut shares[index])).sum::<f32>();
+    }
+    Ok(shares)
+}
+
+/// A container says all that its parts say, and would compete with each of them.
+fn keep_likely_kinds(candidates: &mut Vec<Candidate>, description: &Description, page: Option<&Page>) {
+    if description.has_exact_noun() && candidates.iter().any(Candidate::is_control) {
+        candidates.retain(Candidate::is_control);
+    } else if let Some(page) = page.filter(|_| !description.is_of_container()) {
+        let nodes = candidates.iter().filter_map(|candidate| candidate.node);
+        let holders: HashSet<u32> = nodes.flat_map(|node| page.ancestors(node.n)).map(|outer| outer.n).collect();
+        candidates.retain(|it| it.is_control() || it.node.is_some_and(|node| !holders.contains(&node.n)));
+    }
+}
+
+/// The fewer controls there are of the kind that is named, the likelier each is.
+fn prior(description: &Description, candidates: &[Candidate]) -> f32 {
+    let of_kind = candidates.iter().filter(|it| it.node.is_none_or(|node| !description.miscalls(node))).count();
+    (USUAL_CHOICE / of_kind.max(1) as f32).ln().max(0.0) * f32::from(description.has_exact_noun() && of_kind > 0)
+}
+
+/// Those whose names hold every word that the description gives, unless one has just that name. A model would prefer one, for no reason.
+fn named_alike(description: &Description, candidates: &[Candidate]) -> Vec<usize> {
+    let mut topics = words(description.core);
+    // The first word of `the letter from Ada` is the caller's own.
+    if topics.get(1).is_some_and(|joint| joint.is("from by")) {
+        topics.remove(0);
+    }
+    topics.retain(|word| !word.filler);
+    let of_kind =
+        candidates.iter().filter(|it| it.is_control() && it.node.is_none_or(|node| !description.miscalls(node)));
+    let alike = of_kind.filter(|it| topics.iter().all(|word| word.is_in(&it.own))).collect_vec();
+    let is_exact = |it: &&Candidate| it.own.iter().all(|word| word.filler || word.is_in(&topics));
+    if topics.is_empty() || alike.iter().any(is_exact) { Vec::new() } else { alike.iter().map(|it| it.index).collect() }
+}
+
+/// Those that no word rules out. A word that a namesake or another record of its list has, and it lacks, points there.
+fn possible<'a>(said: &[Word], candidates: &'a [Candidate<'a>]) -> impl Iterator<Item = &'a Candidate<'a>> {
+    let mut is_out = vec![false; candidates.len()];
+    for word in said.iter().filter(|word| !word.filler && !is_noun(word)) {
+        let holds = candidates.iter().map(|candidate| candidate.has(word)).collect_vec();
+        let holders = || candidates.iter().zip(&holds).filter_map(|(candidate, &holds)| holds.then_some(candidate));
+        let names: HashSet<&str> = holders().map(|holder| holder.name.as_str()).collect();
+        let lists: HashSet<_> = holders().filter_map(|holder| holder.list).collect();
+        let follows_joint = said.iter().any(|joint| joint.is(JOINTS) && joint.span.end < word.span.start);
+        for ((candidate, holds), is_out) in candidates.iter().zip(&holds).zip(&mut is_out) {
+            let is_elsewhere =
+                names.contains(&*candidate.name) || candidate.list.is_some_and(|list| lists.contains(&list));
+            let is_needed = word.numeric
+                || word.quoted
+                || candidate.list.is_some() && (word.is(RELATIONS) || word.capital && follows_joint);
+            *is_out |= !holds && (is_elsewhere || is_needed);
+        }
+    }
+    candidates.iter().zip(is_out).filter_map(|(candidate, is_out)| (!is_out).then_some(candidate))
+}
+
+fn readings<'a>(subject: &str, said: &[Word], candidate: &'a Candidate<'a>) -> Vec<Reading<'a>> {
+    let is_around = |word: &Word| !word.filler && !is_noun(word) && word.is_in(&candidate.around);
+    let is_place = |(at, joint): &(usize, &Word)| {
+        let topics =
+            said[at + 1..].iter().filter(|word| !word.filler && !is_noun(word) && !word.is(JOINTS)).collect_vec();
+        let has_name = topics.iter().any(|word| (word.capital || word.numeric) && is_around(word));
+        let found = topics.iter().filter(|word| is_around(word)).count();
+        *at > 0 && joint.is(JOINTS) && (found > 0 && found * 2 >= topics.len() || has_name)
+    };
+    let joint = said.iter().enumerate().filter(is_place).map(|(_, joint)| joint.span.start);
+    let heads = joint.map(|at| subject[..at].trim()).collect_vec();
+    // `the button for the blue mug` says nothing of a name, and `the button for sharing of the blue mug` does.
+    let head = heads.iter().find(|head| !Description::new(head).core.is_empty()).or(heads.first());
+    let mut wanted = head.map(|head| head.to_string()).into_iter().collect_vec();
+    if head.is_none_or(|head| !Description::new(head).has_noun() || Description::new(head).core.is_empty()) {
+        wanted.push(spelled_out(subject, said, &candidate.own));
+    }
+    if head.is_none() && candidate.list.is_some() && Description::new(subject).is_name() {
+        let kept = said.iter().filter(|word| !is_around(word) || word.is_in(&candidate.own));
+        wanted.push(kept.map(|word| &subject[word.span.clone()]).join(" "));
+    }
+    let reading = |wanted, name| Reading { candidate, wanted, name, score: 0.0 };
+    let longer = candidate.longer_name.as_deref().map(|name| reading(spelled_out(subject, said, &words(name)), name));
+    wanted.into_iter().unique().map(|wanted| reading(wanted, &candidate.name)).chain(longer).collect()
+}
+
+/// The description with its short forms written as the name has them, or the other way round.
+fn spelled_out(subject: &str, said: &[Word], name: &[Word]) -> String {
+    let swap = |from: &Word, to: &Word, with: &str| {
+        format!("{}{with}{}", &subject[..from.span.start], &subject[to.span.end..])
+    };
+    let long = said
+        .iter()
+        .find_map(|word| Some(swap(word, word, &word.spelled_out_in(name)?.iter().map(|it| &it.text).join(" "))));
+    let short = || {
+        let (word, run) = name.iter().find_map(|word| Some((word, word.spelled_out_in(said)?)))?;
+        Some(swap(run.first()?, run.last()?, &word.text.to_uppercase()))
+    };
+    long.or_else(short).unwrap_or_else(|| subject.to_owned())
+}

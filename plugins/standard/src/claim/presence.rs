@@ -1,0 +1,93 @@
+//! `the page says "Thank you"`, `the heading is Orders`, `Ada King is not in the list`, `there is a Save button`.
+
+use jevhost_sdk::text::fold;
+use jevhost_sdk::{Node, Verdict};
+
+use crate::sentence::{after, after_any, cuts, is_literal, quotation, unquoted, without_article};
+use crate::survey::Survey;
+use crate::target::without_noun;
+
+const VERBS: &[(&str, bool)] = &[("is not", false), ("isn't", false), ("is no longer", false), ("is", true)];
+const ON_THE_PAGE: &[&str] = &["shown", "visible", "displayed", "present", "on the page"];
+const IN_A_LIST: &[&str] = &["listed", "in the list", "in the table"];
+/// What a field that the page has marked as invalid amounts to.
+const ERRORS: &[&str] = &["validation errors", "validation error", "errors", "error"];
+const OPENINGS: &[(&str, bool)] = &[
+    ("there is no", false),
+    ("there are no", false),
+    ("there is", true),
+    ("the page does not say", false),
+    ("the page does not show", false),
+    ("the page says", true),
+    ("the page shows", true),
+];
+
+pub fn check(survey: &Survey, claim: &str) -> Option<Verdict> {
+    if let Some(text) = after_any(claim, &["the heading says", "the heading reads", "the heading is"]) {
+        let is_it = |node: &Node| node.role == "heading" && fold(&node.text) == fold(unquoted(text));
+        return survey.nodes.iter().any(is_it).then(|| Verdict::yes_no(true, "a heading has that text"));
+    }
+    let stated = cuts(claim).find_map(|(thing, rest)| {
+        let (affirms, rest) = after(rest, VERBS)?;
+        let in_list = IN_A_LIST.contains(&rest);
+        (in_list || ON_THE_PAGE.contains(&rest)).then_some((thing, affirms, in_list))
+    });
+    let (thing, affirms, in_list) =
+        stated.or_else(|| after(claim, OPENINGS).map(|(affirms, thing)| (thing, affirms, false)))?;
+    let is_there = is_there(survey, thing, in_list)?;
+    Some(Verdict::yes_no(
+        is_there == affirms,
+        if is_there { "the page has it" } else { "the whole page was read, and lacks it" },
+    ))
+}
+
+/// Nothing, unless the thing is given by its name: a description may fit other words.
+fn is_there(survey: &Survey, thing: &str, in_list: bool) -> Option<bool> {
+    if after_any(without_article(thing), ERRORS) == Some("") && !in_list {
+        return survey.nodes.iter().any(|node| node.is("invalid")).then_some(true);
+    }
+    if let Some((name, _)) = without_noun(without_article(thing)).filter(|_| quotation(thing).is_none()) {
+        let is_mentioned = survey.nodes.iter().any(|node| has_phrase(&node.text, unquoted(name)));
+        let is_found = !in_list && !survey.named(thing).is_empty();
+        return (is_found || is_literal(name) && !is_mentioned).then_some(is_found);
+    }
+    // One word may have its capital only because it opens the sentence.
+    let is_one_word = quotation(thing).is_none() && thing.chars().all(char::is_alphabetic);
+    let name = unquoted(thing);
+    let lists = survey.lists();
+    let mut scope: Vec<&Node> = survey.nodes.iter().collect();
+    if in_list {
+        scope = lists.iter().flat_map(|list| &list.records).flat_map(|record| survey.subtree(record)).collect();
+    }
+    let is_said = |node: &&Node| match quotation(thing) {
+        Some(_) if !in_list => has_phrase(&node.text, name),
+        _ => fold(&node.text) == fold(name),
+    };
+    if is_literal(thing) && scope.iter().any(is_said) {
+        return Some(true);
+    }
+    // It may be spread over cells, or written in another order, and a list may be one that was not recognised.
+    let texts = scope.iter().flat_map(|node| [node.text.as_str(), node.value.as_deref().unwrap_or_default()]);
+    let all = texts.collect::<Vec<_>>().join(" ");
+    let lacks_a_word = name.split(' ').any(|word| !has_phrase(&all, word));
+    let is_elsewhere = |node: &Node| {
+        has_phrase(&node.text, name)
+            && !survey.ancestors(node).chain([node]).any(|it| it.has_role(&["alert", "status"]))
+    };
+    (is_literal(thing) && !is_one_word && lacks_a_word && !survey.nodes.iter().any(is_elsewhere)).then_some(false)
+}
+
+/// Whether a text holds a phrase, and not merely as a part of a longer word or number.
+pub fn has_phrase(text: &str, phrase: &str) -> bool {
+    let (text, phrase) = (fold(text), fold(phrase));
+    let stands_alone =
+        |(at, _): (usize, &str)| !continues(text[..at].chars().rev()) && !continues(text[at + phrase.len()..].chars());
+    !phrase.is_empty() && text.match_indices(&phrase).any(stands_alone)
+}
+
+fn continues(mut rest: impl Iterator<Item = char>) -> bool {
+    match rest.next() {
+        Some('.' | ',') => rest.next().is_some_and(char::is_numeric),
+        next => next.is_some_and(char::is_alphanumeric),
+    }
+}

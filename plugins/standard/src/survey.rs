@@ -1,0 +1,187 @@
+//! The whole page at once, for what no single node can tell: how many there are, which is third, what is missing.
+
+use jevhost_sdk::text::words;
+use jevhost_sdk::{Node, find, page};
+
+use crate::english::{covers, is_any, is_form_of, stem, terms};
+use crate::target::{CONTAINERS, fit, readings};
+
+/// A larger page is left to the judge.
+const LARGEST: u32 = 12_000;
+const RECORDS: &[&str] = &["row", "listitem", "card", "article"];
+/// Nouns that fit the records of any list.
+const ANY_RECORD: &[&str] = &["row", "item", "entry", "record", "result", "card", "line"];
+const NEGATIONS: &[&str] = &["not", "no", "never", "non", "without"];
+/// A text with more words of its own is prose that mentions a thing, and not a fact of its record.
+const SPARE_WORDS: usize = 2;
+
+pub struct Survey {
+    pub nodes: Vec<Node>,
+}
+
+/// Rows, items or cards of one kind that stand together.
+pub struct List<'a> {
+    pub records: Vec<&'a Node>,
+    /// The name of what holds them, and the heading above them.
+    pub title: String,
+    /// False if a row is unlike the others, as a total or a "nothing found" is.
+    pub regular: bool,
+}
+
+/// The records of a list of which something is said.
+pub struct Saying<'a> {
+    /// In just those words.
+    pub exactly: Vec<&'a Node>,
+    /// With a word or two more: `partly paid`.
+    pub nearly: Vec<&'a Node>,
+}
+
+impl Survey {
+    /// Nothing, unless all of it could be read.
+    pub fn take(scope: Option<u32>) -> Option<Self> {
+        let query = find().within(scope);
+        let found = (query.clone().count() <= LARGEST).then(|| query.limit(LARGEST).run())?;
+        (found.whole && found.nodes.len() == found.total as usize).then_some(Self { nodes: found.nodes })
+    }
+
+    fn index(&self, n: u32) -> Option<usize> {
+        self.nodes.binary_search_by_key(&n, |node| node.n).ok()
+    }
+
+    /// From the parent outwards.
+    pub fn ancestors<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        std::iter::successors(Some(node), |node| Some(&self.nodes[self.index(node.parent?)?])).skip(1)
+    }
+
+    /// The node and all below it.
+    pub fn subtree(&self, node: &Node) -> &[Node] {
+        let rest = &self.nodes[self.index(node.n).unwrap_or(self.nodes.len())..];
+        let length = rest.iter().take_while(|other| other.n == node.n || other.parent >= Some(node.n)).count();
+        &rest[..length]
+    }
+
+    /// The nodes that a phrase names, in its most literal reading. A section is named by its heading, too.
+    pub fn named(&self, phrase: &str) -> Vec<&Node> {
+        let by_reading = readings(phrase).into_iter().map(|reading| {
+            let name = words(reading.name);
+            let is_named = |node: &&Node| !name.is_empty() && words(&node.text) == name;
+            let named = self.nodes.iter().filter(is_named).filter(|node| fit(node, reading.place).is_some());
+            let climbs = reading.roles.first().is_some_and(|role| CONTAINERS.contains(role));
+            let mut nodes: Vec<&Node> = match reading.roles {
+                [] => named.collect(),
+                roles if climbs => named
+                    .filter_map(|node| [node].into_iter().chain(self.ancestors(node)).find(|it| it.has_role(roles)))
+                    .collect(),
+                roles => named.filter(|node| node.has_role(roles)).collect(),
+            };
+            // A section and its heading are one thing.
+            nodes.dedup_by(|inner, outer| inner.n == outer.n || inner.parent == Some(outer.n));
+            nodes
+        });
+        by_reading.into_iter().find(|nodes| !nodes.is_empty()).unwrap_or_default()
+    }
+
+    /// Every list but those that only navigate.
+    pub fn lists(&self) -> Vec<List<'_>> {
+        let mut lists: Vec<(Option<&Node>, List)> = Vec::new();
+        let mut heading: Option<&Node> = None;
+        for node in &self.nodes {
+            let is_apart = |outer: &Node| outer.has_role(&["navigation", "menu", "menubar", "contentinfo"]);
+            if node.role == "heading" && !self.ancestors(node).any(|outer| outer.has_role(RECORDS)) {
+                heading = Some(node);
+            }
+            if !node.has_role(RECORDS) || self.ancestors(node).any(is_apart) || self.is_header(node) {
+                continue;
+            }
+            let continues = |(above, list): &&mut (Option<&Node>, List)| {
+                let first = list.records[0];
+                (first.parent, &first.role, above.map(|it| it.n)) == (node.parent, &node.role, heading.map(|it| it.n))
+            };
+            match lists.iter_mut().rev().find(continues) {
+                Some((_, list)) => list.records.push(node),
+                None => {
+                    lists.push((heading, List { records: vec![node], title: self.title(node, heading), regular: true }))
+                }
+            }
+        }
+        lists.into_iter().map(|(_, list)| List { regular: self.is_regular(&list.records), ..list }).collect()
+    }
+
+    fn is_header(&self, row: &Node) -> bool {
+        self.subtree(row).iter().any(|cell| cell.role == "columnheader" && cell.parent == Some(row.n))
+    }
+
+    fn title(&self, record: &Node, heading: Option<&Node>) -> String {
+        let is_over = |heading: &&Node| heading.parent.is_none_or(|n| self.ancestors(record).any(|outer| outer.n == n));
+        let names =
+            self.ancestors(record).find(|outer| !outer.text.is_empty()).into_iter().chain(heading.filter(is_over));
+        names.map(|node| node.text.as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn is_regular(&self, records: &[&Node]) -> bool {
+        let cells = |row: &Node| self.subtree(row).iter().filter(|cell| cell.parent == Some(row.n)).count();
+        let Some(table) = self.ancestors(records[0]).next().filter(|_| records[0].role == "row") else { return true };
+        let mut widths = self.subtree(table).iter().filter(|row| row.role == "row").map(cells);
+        widths.next().is_some_and(|first| widths.all(|width| width == first))
+    }
+
+    /// The one list whose records the page itself calls by this noun.
+    pub fn list_of(&self, noun: &str) -> Option<List<'_>> {
+        let noun = stem(&noun.to_lowercase());
+        let has_plural = |text: &str| words(text).iter().any(|word| word.ends_with('s') && stem(word) == noun);
+        let names_it = |record: &&Node| self.subtree(record).iter().any(|part| terms(&part.text).contains(&noun));
+        let is_called = |list: &List| {
+            has_plural(&list.title)
+                || list.records[0].role == noun
+                || list.records.len() > 1 && list.records.iter().all(names_it)
+        };
+        let (mut called, mut others): (Vec<List>, Vec<List>) = self.lists().into_iter().partition(is_called);
+        if called.is_empty() {
+            others.retain(|list| list.records.len() > 1 || list.records[0].role != "article");
+            let mut searches = self.nodes.iter().filter(|node| node.has_role(&["searchbox", "textbox"]));
+            let is_about = has_plural(&page().title) || searches.any(|search| has_plural(&search.text));
+            called = if is_about || is_form_of(&noun, ANY_RECORD) { others } else { Vec::new() };
+        }
+        only(called)
+    }
+
+    /// The only list of a page that speaks of this noun, though not in its records. That is a hint, and needs other evidence.
+    pub fn list_about(&self, noun: &str) -> Option<List<'_>> {
+        let (list, noun) = (only(self.lists())?, stem(&noun.to_lowercase()));
+        let mentions = |node: &Node| terms(&node.text).contains(&noun);
+        let is_inside = list.records.iter().any(|record| self.subtree(record).iter().any(mentions));
+        (!is_inside && self.nodes.iter().any(mentions)).then_some(list)
+    }
+
+    /// `wanted` is terms; those of a cell's column count as its own. A button offers something, and says nothing.
+    pub fn saying<'a>(&self, records: &[&'a Node], wanted: &[String]) -> Saying<'a> {
+        let spare = |node: &Node, fact: &str| {
+            let (own, column) = (terms(fact), terms(node.column.as_deref().unwrap_or_default()));
+            let spare: Vec<&String> = own.iter().filter(|term| !wanted.contains(term)).collect();
+            let is_said = spare.len() < own.len() && covers(&[own.as_slice(), &column].concat(), wanted);
+            (is_said && !spare.iter().any(|term| is_any(term, NEGATIONS))).then_some(spare.len())
+        };
+        let mut saying = Saying { exactly: Vec::new(), nearly: Vec::new() };
+        for &record in records {
+            let texts =
+                self.subtree(record).iter().filter(|node| !node.is_field() && !node.has_role(&["button", "option"]));
+            match texts.flat_map(|node| facts(&node.text).filter_map(|fact| spare(node, fact))).min() {
+                Some(0) => saying.exactly.push(record),
+                Some(spare) if spare <= SPARE_WORDS => saying.nearly.push(record),
+                _ => {}
+            }
+        }
+        saying
+    }
+}
+
+/// The parts of a text that lists several things: `#12 · open · 3 comments`.
+pub fn facts(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['·', '•', '|', '"'])
+}
+
+/// The one there is.
+pub fn only<T>(all: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut all = all.into_iter();
+    all.next().filter(|_| all.next().is_none())
+}
