@@ -124,6 +124,13 @@ impl Browser {
         Context::open(self, options, Ownership::Borrowed { tab: string(&page["targetId"]).to_owned() }).await
     }
 
+    /// Where an open tab is.
+    pub async fn url_of_tab(&self, target_id: &str) -> Result<String> {
+        let targets = self.call("Target.getTargets", json!({})).await?;
+        let tab = list(&targets["targetInfos"]).iter().find(|target| target["targetId"] == target_id);
+        Ok(string(&tab.ok_or(BrowserError::NoTab)?["url"]).to_owned())
+    }
+
     /// Ends a browser that was launched, and lets go of one that was attached to.
     pub async fn close(&self) {
         let process = self.0.process.lock().take();

@@ -36,6 +36,8 @@ pub enum DialogAnswer {
     /// A prompt gets the text, or else its own default.
     Accept(Option<Typed>),
     Dismiss,
+    /// It stays open, for another client of the browser to answer.
+    Leave,
 }
 
 /// A writing request, as the page made it. It may hold secrets.

@@ -255,6 +255,7 @@ impl Core {
                     json!({"accept": true, "promptText": text.as_ref().map_or(string(&default), |text| text.expose())})
                 }
                 DialogAnswer::Dismiss => json!({"accept": false}),
+                DialogAnswer::Leave => return,
             };
             link.send(&session, "Page.handleJavaScriptDialog", params);
             drop(hold);

@@ -6,6 +6,7 @@
 mod commands;
 mod controls;
 mod counsel;
+mod driver;
 mod examine;
 mod failure;
 mod goal;
@@ -22,6 +23,7 @@ mod steps;
 mod suite;
 
 pub use commands::Finding;
+pub use driver::{Driver, Sight, Turn};
 pub use failure::Failure;
 pub use host::Host;
 pub use judges::JudgeChoice;

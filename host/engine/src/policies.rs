@@ -17,7 +17,10 @@ pub(crate) async fn stack(host: &Host, flow: &Flow, base: Option<&SitePattern>) 
 }
 
 pub(crate) async fn check(host: &Host, flow: &Flow) -> Result<(), Error> {
-    let stack = stack(host, flow, None).await?;
+    check_vocabularies(&stack(host, flow, None).await?, flow)
+}
+
+pub(crate) fn check_vocabularies(stack: &Stack, flow: &Flow) -> Result<(), Error> {
     for step in flow.all_steps() {
         if let StepKind::Choose { options: Options::Vocabulary(name), .. }
         | StepKind::Rate { scale: Options::Vocabulary(name), .. } = &step.kind

@@ -133,6 +133,11 @@ impl Config {
         Self::read(file, &Node::parse(file, text.to_owned())?)
     }
 
+    /// The files that hold its secrets.
+    pub fn secret_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.secrets.iter().filter_map(Declared::file)
+    }
+
     fn read(file: &Path, root: &Node) -> Result<Self, Error> {
         let file = Some(file.to_owned());
         if matches!(root.kind, Kind::Empty) {

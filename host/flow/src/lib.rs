@@ -29,7 +29,7 @@ pub use error::Error;
 pub use flow::{
     Auth, BrowserOptions, ColorScheme, Flow, Grant, Login, PolicyEntry, PolicyOrigin, PolicySite, PolicySource,
 };
-pub use loader::Loader;
+pub use loader::{Agent, Loader};
 pub use read::stays_within;
 pub use step::{
     Actual, Check, Condition, DialogAnswer, Field, FieldKind, Goal, GoalValues, Modifiers, Options, Place, Property,

@@ -1,11 +1,13 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
+use jevhost_core::Secret;
+use serde_json::json;
 use url::Url;
 
 use crate::read::{Columns, Meaning, Reader};
 use crate::yaml::Node;
-use crate::{Config, Data, Error, Flow, PolicyEntry, Step, Template, Wanted};
+use crate::{Config, Data, Error, Flow, PolicyEntry, Step, Target, Template, Wanted};
 
 /// Reads flows under a configuration and the flags of a run.
 #[derive(Debug, Clone)]
@@ -17,11 +19,28 @@ pub struct Loader<'a> {
     pub base_url: Option<Url>,
     /// `--policy` and `--shadow`, highest first.
     pub policies: Vec<PolicyEntry>,
+    /// Those that a program holds. They stand in for the configuration's of the same name.
+    pub secrets: Vec<Secret>,
+}
+
+/// What an agent's steps may refer to, beside the configuration's secrets and values.
+#[derive(Clone, Copy)]
+pub struct Agent<'a> {
+    /// The names that its earlier steps have kept.
+    pub outputs: &'a [String],
+    /// Words for the node that `n=NUMBER` means, since a number means nothing in a saved flow.
+    pub node_words: &'a dyn Fn(u32) -> Result<String, Error>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(config: &'a Config) -> Self {
-        Self { config, set: IndexMap::new(), base_url: config.base_url.clone(), policies: Vec::new() }
+        Self {
+            config,
+            set: IndexMap::new(),
+            base_url: config.base_url.clone(),
+            policies: Vec::new(),
+            secrets: Vec::new(),
+        }
     }
 
     pub fn load(&self, file: &Path) -> Result<Flow, Error> {
@@ -62,15 +81,47 @@ impl<'a> Loader<'a> {
         Ok(Flow { url, base_url: flow.base_url.filter(|_| !is_full), ..flow })
     }
 
-    /// Reads a list of steps from an agent, which may read the configuration's secrets and values, and its own `outputs`.
+    /// Reads a list of steps from a program, which may also read the `outputs` of its earlier ones.
+    pub fn steps(&self, text: &str, outputs: &[String]) -> Result<Vec<Step>, Error> {
+        self.reader_after(outputs)?.some_steps(&Node::parse(Path::new("steps"), text.to_owned())?)
+    }
+
+    /// Refuses in a step that was made in code what would be refused in a file.
+    pub fn check_step(&self, step: &Step) -> Result<(), Error> {
+        self.reader_after(&[])?.steps(&Node::from_json(&json!([step.to_json()]), Path::new(""))?).map(drop)
+    }
+
+    /// Reads steps from an agent. An error says which of them it is about.
     ///
     /// A target may be `n=NUMBER`. `${env.NAME}` and `include` are refused, and so is any file outside the configured folder.
-    pub fn agent_steps(&self, steps: &serde_json::Value, outputs: &[String]) -> Result<Vec<Step>, Error> {
+    pub fn agent_steps(&self, steps: &[serde_json::Value], agent: Agent<'_>) -> Result<Vec<Step>, Error> {
+        let mut reader = self.reader_after(agent.outputs)?;
+        reader.agent = Some(agent);
+        let file = self.config.mcp_folder.clone().unwrap_or_default().join("steps");
+        let mut all = Vec::new();
+        for (step, number) in steps.iter().zip(1..) {
+            let numbered = |error: Error| {
+                error
+                    .remedy()
+                    .into_iter()
+                    .fold(Error::new(format_args!("step {number}: {}", error.title())), Error::hint)
+            };
+            all.extend(Node::from_json(&json!([step]), &file).and_then(|list| reader.steps(&list)).map_err(numbered)?);
+        }
+        Ok(all)
+    }
+
+    /// Reads one target, under the same rules.
+    pub fn agent_target(&self, target: &str, agent: Agent<'_>) -> Result<Target, Error> {
+        let mut reader = self.reader_after(agent.outputs)?;
+        reader.agent = Some(agent);
+        reader.target(&Node::from_json(&json!(target), Path::new(""))?)
+    }
+
+    fn reader_after(&self, outputs: &[String]) -> Result<Reader<'_>, Error> {
         let mut reader = Reader::new(self, Columns::None);
         reader.blank()?;
-        reader.agent = true;
         reader.names.extend(outputs.iter().map(|name| (name.clone(), Meaning::Output)));
-        let file = self.config.mcp_folder.clone().unwrap_or_default().join("steps");
-        reader.steps(&Node::from_json(steps, &file)?)
+        Ok(reader)
     }
 }

@@ -189,8 +189,6 @@ pub enum Target {
     Sentence(Template),
     /// Without its `css=`. Only the caller's own text makes one: an expanded value never does.
     Css(Template),
-    /// `n=NUMBER` from the last snapshot, for agents only.
-    Node(u32),
 }
 
 /// As a flow spells it.
@@ -199,7 +197,6 @@ impl fmt::Display for Target {
         match self {
             Self::Sentence(sentence) => sentence.fmt(f),
             Self::Css(selector) => write!(f, "css={selector}"),
-            Self::Node(number) => write!(f, "n={number}"),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     Step, StepKind, Tab, Value,
 };
 
-/// The text of a flow file with these steps. They must name no [`crate::Target::Node`], which only a live page knows.
+/// The text of a flow file with these steps.
 pub fn write_flow(name: &str, url: Option<&str>, steps: &[Step]) -> Result<String, Error> {
     let url = url.map(|url| text(&crate::Template::literal(url)));
     let flow = object([("name", Some(json!(name))), ("url", url), ("steps", Some(list(steps)))]);

@@ -110,7 +110,7 @@ impl Counsel {
             let message = format!("the judge has had the {most} requests that --max-requests allows");
             return Err(Failure::new(Reason::RequestLimit, message));
         }
-        let consultation = consult(host.settings.judge.as_ref(), state, &questions).await;
+        let consultation = self.unless_halted(consult(host.settings.judge.as_ref(), state, &questions)).await?;
         host.requests.fetch_add(consultation.usage.requests.saturating_sub(1), Ordering::Relaxed);
         self.tally.lock().usage += consultation.usage;
         if consultation.model.is_some() {

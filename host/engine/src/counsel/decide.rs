@@ -222,7 +222,7 @@ impl Counsel {
         let drafts = self.stack.revise(view, task, drafts).await.map_err(|error| Unasked::Failed(error.into()))?;
         let with_purpose = drafts.iter().all(|pending| pending.stake == Stake::Acting);
         let judge = Questioner { with_purpose, ..questioner };
-        let verdicts = self.keeper.decide(&self.stack, view, task, &drafts, judge.given_scope, &judge).await;
+        let verdicts = self.verdicts(view, task, &drafts, &judge).await;
         let verdicts = verdicts.map_err(|error| match error {
             CallError::Policy(error) => Unasked::Failed(error.into()),
             CallError::Asker(unasked) => unasked,
@@ -263,6 +263,7 @@ impl Counsel {
         let by = match source {
             Source::Policies => verdict.by(),
             Source::Lock => "lock".to_owned(),
+            Source::Caller => "selector".to_owned(),
             Source::EarlierRow => "judge".to_owned(),
         };
         let (judged, answer) = (verdict.judged() || source != Source::Policies, verdict.answer().cloned());

@@ -28,7 +28,7 @@ impl Counsel {
                 Err(Refusal::Unapproved { policy, why }) => {
                     let approval = Approval { action: printable(what), url: seen.page.url().to_owned(), policy, why };
                     // Each request is a write of its own, but one click may take several attempts.
-                    let approved = self.is_approved(&approval, intent.request.is_none()).await;
+                    let approved = self.unless_halted(self.is_approved(&approval, intent.request.is_none())).await?;
                     Permit::issue(action, &reviews, approved)
                 }
                 settled => settled,

@@ -6,11 +6,13 @@ mod ask;
 mod decide;
 mod dialogs;
 mod guard;
+mod pins;
 mod requests;
 mod state;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use jevhost_browser::{DialogAnswer, Event};
@@ -18,11 +20,12 @@ use jevhost_core::result::{Decision, Exchange, StepResult};
 use jevhost_core::{Answer, Capture, Changes, Page, Reason, Redactor, SitePattern, Usage};
 use jevhost_policy::{CallError, PolicyError, Stack, View, wit};
 use parking_lot::{Mutex, MutexGuard};
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 
 pub(crate) use self::decide::{Decided, Inquiry, Offer, Ruling};
 use crate::failure::{Failure, Result};
 use crate::lock::Keeper;
+use crate::session::Found;
 use crate::{Host, RunOptions};
 
 /// One look at the page: as it is, and as judges and policies may see it.
@@ -98,12 +101,17 @@ pub(crate) struct Counsel {
     pub keeper: Keeper,
     /// The flow's own origin.
     pub base: Option<SitePattern>,
+    /// The caller's own picks, by the words that stand for them.
+    pub pins: Mutex<HashMap<String, Found>>,
+    /// The owner of an attached tab is driving it, and answers its dialogs.
+    pub is_owners_turn: AtomicBool,
     purpose: Option<String>,
     redactor: Mutex<Redactor>,
     /// With the redactor's revision that made its page.
     seen: Mutex<(Seen, u64)>,
     current: Mutex<Current>,
     tally: Mutex<Tally>,
+    halted: Notify,
 }
 
 impl Counsel {
@@ -128,6 +136,9 @@ impl Counsel {
             redactor: Mutex::new(redactor),
             seen: Mutex::default(),
             tally: Mutex::default(),
+            pins: Mutex::default(),
+            is_owners_turn: AtomicBool::new(false),
+            halted: Notify::new(),
         }
     }
 
@@ -211,6 +222,20 @@ impl Counsel {
     /// Ends the step from outside it, as for a denied request. The first cause stands.
     pub fn halt(&self, failure: Failure) {
         self.tally.lock().halt.get_or_insert(failure);
+        self.halted.notify_waiters();
+    }
+
+    /// Gives up a wait for the judge or a person once the step is halted.
+    async fn unless_halted<T>(&self, wait: impl Future<Output = T>) -> Result<T> {
+        let mut wait = std::pin::pin!(wait);
+        loop {
+            let halted = self.halted.notified();
+            self.check_halt()?;
+            tokio::select! {
+                outcome = &mut wait => return Ok(outcome),
+                () = halted => {}
+            }
+        }
     }
 
     pub fn check_halt(&self) -> Result<()> {
@@ -226,6 +251,9 @@ impl Counsel {
         while let Some(event) = events.recv().await {
             // A reply that cannot be sent is for a page that has gone.
             match event {
+                Event::Dialog { reply, .. } if self.is_owners_turn.load(Ordering::Relaxed) => {
+                    let _ = reply.send(DialogAnswer::Leave);
+                }
                 Event::Dialog { kind, message, frame_url, reply } => {
                     let answer = self.answer_dialog(kind, &message, &frame_url).await;
                     let _ = reply.send(self.or_halt(answer).unwrap_or(DialogAnswer::Dismiss));

@@ -131,6 +131,11 @@ impl<'a> Case<'a> {
         }
     }
 
+    /// The key of a node, if it is on offer.
+    pub fn key_of(&self, n: u32) -> Option<String> {
+        self.offers().into_iter().find_map(|(key, node)| (node == Some(n)).then_some(key))
+    }
+
     pub fn node_of(&self, key: &str) -> Option<u32> {
         let wit::Shape::Choice(pick) = &self.pending.draft.shape else { return None };
         pick.options.iter().find(|option| option.key == key).map_or_else(|| node_of_key(key), |option| option.node)
@@ -158,6 +163,11 @@ impl<'a> Case<'a> {
     }
 
     pub fn record(&self, decided: &Decided) -> Entry {
+        self.record_as(decided, decided.judged())
+    }
+
+    /// What `is_judged` is replayed from the entry, and anything else is decided again by code.
+    pub fn record_as(&self, decided: &Decided, is_judged: bool) -> Entry {
         let (verdict, page) = (&decided.verdict, self.view.page());
         let is_decided = verdict.status == DECIDED;
         let choice = |key: &String| {
@@ -170,7 +180,7 @@ impl<'a> Case<'a> {
             chosen: verdict.keys.iter().filter(|_| is_decided).map(choice).collect(),
             ..self.blank.clone()
         };
-        if !decided.judged() {
+        if !is_judged {
             entry.chosen.retain(|choice| choice.control.is_some());
             return Entry { settled_by: Some(decided.policy.clone()), ..entry };
         }

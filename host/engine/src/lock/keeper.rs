@@ -31,6 +31,8 @@ pub(crate) enum Source {
     Policies,
     Lock,
     EarlierRow,
+    /// It named the node by its number.
+    Caller,
 }
 
 #[derive(Default)]
@@ -163,6 +165,46 @@ impl Keeper {
             all.push(outcome.unwrap_or_else(|miss| (case.undecided(&miss), Source::Lock)));
         }
         Ok(all)
+    }
+
+    /// The verdict for a node that the caller has picked, or none if that is gone. It is recorded as a judge's would be.
+    pub fn accept_pick(
+        &self,
+        view: &View,
+        task: &wit::Task,
+        pending: &Pending,
+        scope: Option<u32>,
+        n: Option<u32>,
+    ) -> Decided {
+        let (wording, pick_wording, when) = self.state.lock().setting(task);
+        let wording = if pending.stake == Stake::Asserting { &wording } else { &pick_wording };
+        let case = Case::new(view, pending, wording, scope, &when);
+        let key = n.and_then(|n| case.key_of(n));
+        let (status, why) = match (&key, n) {
+            (Some(_), _) => (DECIDED, ""),
+            (None, Some(_)) => ("none", "this step cannot use that node"),
+            (None, None) => ("none", "that node has left the page or changed; take a new snapshot"),
+        };
+        let mut decided = case.undecided(why);
+        (decided.verdict.status, decided.verdict.keys) = (status.to_owned(), key.into_iter().collect());
+        self.note(&case, || case.record_as(&decided, true));
+        decided
+    }
+
+    /// How many steps the recording has.
+    pub fn recorded(&self) -> usize {
+        self.state.lock().recording.len()
+    }
+
+    /// Takes all but the first `kept` steps out of the recording, as if they had never run.
+    pub fn forget_after(&self, kept: usize) {
+        let state = &mut *self.state.lock();
+        for LockedStep { step, repetition, .. } in state.recording.drain(kept..).rev() {
+            match repetition.checked_sub(1) {
+                Some(before) => state.repetitions.insert(step, before),
+                None => state.repetitions.remove(&step),
+            };
+        }
     }
 
     /// What the lock or an earlier row says, or else why the lock says nothing.

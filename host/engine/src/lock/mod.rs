@@ -68,6 +68,6 @@ impl Lock {
     }
 }
 
-fn path_beside(flow: &Path) -> PathBuf {
+pub(crate) fn path_beside(flow: &Path) -> PathBuf {
     flow.with_extension("lock.yaml")
 }

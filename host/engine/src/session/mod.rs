@@ -60,8 +60,6 @@ pub struct Session {
     pub(crate) touched: Option<jevhost_core::Handle>,
     /// Some input of the running step has reached the page.
     pub(crate) has_acted: bool,
-    /// The page that `n=` targets refer to.
-    pub(crate) shown: Option<Seen>,
     /// Under `watch`: the page that questions are about, whatever the browser shows by now.
     frozen: Option<Seen>,
     pub(crate) began: Instant,
@@ -115,14 +113,13 @@ impl Session {
             written: Vec::new(),
             touched: None,
             has_acted: false,
-            shown: None,
             frozen: None,
             began: Instant::now(),
             steps: Vec::new(),
             healed: Vec::new(),
             outputs: IndexMap::new(),
         };
-        session.hide_coming_inputs();
+        session.hide_coming_inputs(&session.flow);
         Ok(session)
     }
 
@@ -164,10 +161,9 @@ impl Session {
         Ok(self.counsel.see(capture?))
     }
 
-    /// The YAML that a judge would see now. From then on, `n=` targets refer to it.
-    pub async fn snapshot(&mut self) -> Result<String> {
-        let seen = self.observe().await?;
-        Ok(self.shown.insert(seen).page.snapshot())
+    /// The YAML that a judge would see now.
+    pub async fn snapshot(&self) -> Result<String> {
+        Ok(self.observe().await?.page.snapshot())
     }
 
     /// A sentence of the flow, as judges and policies may see it.

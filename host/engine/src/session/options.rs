@@ -16,9 +16,11 @@ use crate::failure::{Failure, Result};
 /// Is told of each step as it ends.
 pub type StepListener = Arc<dyn Fn(&StepResult) + Send + Sync>;
 
-/// What is kept of a step that passes. One that does not always has its whole trace.
+/// What is kept of a step that passes. One that does not has its whole trace.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tracing {
+    /// Nothing, even of a step that does not pass.
+    Never,
     #[default]
     Nothing,
     /// What the judge was sent, and what it said.
@@ -34,6 +36,8 @@ pub struct RunOptions {
     pub storage_state: Option<StorageState>,
     /// Work in this open tab of an attached browser, in place of a fresh context.
     pub attach: Option<String>,
+    /// The steps are an agent's: they open only http and https pages, and their checks cannot spell out a secret.
+    pub for_agent: bool,
     /// Hold the first commit's request, and end there.
     pub dry_run: bool,
     pub tracing: Tracing,

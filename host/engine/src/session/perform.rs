@@ -126,6 +126,8 @@ impl Session {
         if commits {
             self.before_marked_commit(&what).await?;
         }
+        // Guards and people may have taken long.
+        self.counsel.check_halt()?;
         self.touched = found.map(Found::handle);
         // Set first, since nothing below runs if the caller drops this future.
         let was_committed = std::mem::replace(&mut self.committed, true);

@@ -92,8 +92,9 @@ impl Session {
             }
         };
         self.healed.extend(self.counsel.keeper.has_healed().then_some(result.line));
-        let trace = match if result.status.is_ok() { self.counsel.options.tracing } else { Tracing::Whole } {
-            Tracing::Nothing => None,
+        let tracing = self.counsel.options.tracing;
+        let trace = match if result.status.is_ok() || tracing == Tracing::Never { tracing } else { Tracing::Whole } {
+            Tracing::Never | Tracing::Nothing => None,
             Tracing::Exchanges => Some(Trace::default()),
             Tracing::Whole => {
                 Some(tokio::time::timeout(TRACE_TIME, self.trace(result.reason)).await.unwrap_or_default())

@@ -274,16 +274,6 @@ impl Session {
                     }
                 })
             }
-            flow::Target::Node(n) => {
-                let shown =
-                    self.shown.as_ref().ok_or_else(|| Failure::new(Reason::NotFound, "n= needs a snapshot first"))?;
-                let Some(same) = Found::at(shown, *n)?.on(seen) else {
-                    let message = format!("{} is no longer on the page: take a new snapshot", shown.page.label(*n));
-                    return Ok(Sought::Not(Failure::new(Reason::NotFound, message), Some(0)));
-                };
-                self.note_selector(&same);
-                Ok(found(same, false))
-            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use jevhost_browser::Inspection;
 use jevhost_core::text::{cut, quoted, squeeze};
-use jevhost_core::{Reason, State, Typed};
+use jevhost_core::{Reason, Redactor, State, Typed};
 use jevhost_flow::{Check, Property, Target, Template};
 use percent_encoding::percent_decode_str;
 use regex::Regex;
@@ -52,6 +52,7 @@ impl Session {
             Check::NoText(text) => self.check_text(text, false).await?,
             Check::Url(part) => {
                 let (part, (url, _)) = (self.scope.text(part)?, self.context().await?.location().await?);
+                let url = self.searchable(url, &part);
                 let holds =
                     url.contains(part.expose()) || percent_decode_str(&url).decode_utf8_lossy().contains(part.expose());
                 let shown = self.counsel.redactor().url(&url);
@@ -59,6 +60,7 @@ impl Session {
             }
             Check::Title(part) => {
                 let (part, (_, title)) = (self.scope.text(part)?, self.context().await?.location().await?);
+                let title = self.searchable(title, &part);
                 verdict(squeeze(&title).contains(&squeeze(part.expose())), || {
                     format!("the title {} does not contain {}", self.quote_page(&title), self.quote(&part))
                 })
@@ -72,6 +74,9 @@ impl Session {
             }
             Check::Matches { value, pattern } => {
                 let (value, pattern) = (self.scope.text(value)?, self.scope.text(pattern)?);
+                if self.counsel.options.for_agent && self.without_secrets(value.expose()) != value.expose() {
+                    return Err(Failure::new(Reason::BadValue, "an agent cannot match a secret against a pattern"));
+                }
                 let bad =
                     |_| Failure::new(Reason::BadValue, format!("{} is not a regular expression", self.quote(&pattern)));
                 let holds = Regex::new(pattern.expose()).map_err(bad)?.is_match(value.expose());
@@ -79,6 +84,22 @@ impl Session {
             }
         };
         self.counsel.check_halt().map(|()| verdict)
+    }
+
+    /// Raw text in which to look for `sought`. An agent could find a secret in it letter by letter, so it gets none.
+    fn searchable(&self, raw: String, sought: &Typed) -> String {
+        if !self.counsel.options.for_agent || !sought.secrets().is_empty() {
+            return raw;
+        }
+        self.without_secrets(&raw)
+    }
+
+    /// Private values stay.
+    fn without_secrets(&self, raw: &str) -> String {
+        let mut redactor = Redactor::default();
+        self.flow.secrets.iter().for_each(|secret| redactor.add_secret(secret));
+        self.flow.redact.iter().for_each(|pattern| redactor.add_pattern(pattern.clone()));
+        redactor.text(raw)
     }
 
     async fn check_text(&mut self, text: &Template, wanted: bool) -> Result<Verdict> {
@@ -98,7 +119,7 @@ impl Session {
             let page = self.context().await?.text(self.read_timeout()).await?;
             (page.text, page.whole, "the page".to_owned())
         };
-        let is_there = shown.contains(&squeeze(text.expose()));
+        let is_there = self.searchable(shown, &text).contains(&squeeze(text.expose()));
         if !is_there && !whole {
             let message =
                 format!("{} is not in what could be read of {place}, but not all of it could", self.quote(&text));

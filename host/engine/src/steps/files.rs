@@ -50,10 +50,15 @@ impl Session {
 
     pub(super) async fn screenshot(&mut self, place: &Place, file: &Template) -> Result<Output> {
         let path = place.resolve(self.scope.text(file)?.shown());
+        write_private(&path, &self.picture().await?)?;
+        Ok(json!({ "path": path.to_string_lossy() }).into())
+    }
+
+    /// A PNG of the window, with redacted nodes covered.
+    pub(crate) async fn picture(&self) -> Result<Vec<u8>> {
         let capture = self.observe().await?.capture;
         let cover = self.counsel.redactor().revealing(&capture);
-        write_private(&path, &self.context().await?.screenshot(&cover, None).await?)?;
-        Ok(json!({ "path": path.to_string_lossy() }).into())
+        Ok(self.context().await?.screenshot(&cover, None).await?)
     }
 }
 

@@ -22,6 +22,9 @@ impl Session {
         if !matches!(url.scheme(), "http" | "https" | "file" | "data" | "about") {
             return Err(bad("is not a page that can be opened"));
         }
+        if self.counsel.options.for_agent && !matches!(url.scheme(), "http" | "https") {
+            return Err(Failure::new(Reason::NotAllowed, "an agent can open only http and https pages"));
+        }
         self.counsel.check_secret_sites(&text, url.as_str())?;
         if self
             .flow

@@ -1,7 +1,7 @@
 //! What a step says, for the result and for policies. No value that it types is part of that.
 
 use itertools::Itertools;
-use jevhost_flow::{Check, Condition, GoalValues, ScrollTo, Step, StepKind, Tab, Target, Template, Value};
+use jevhost_flow::{Check, Condition, Flow, GoalValues, ScrollTo, Step, StepKind, Tab, Target, Template, Value};
 
 use crate::Session;
 use crate::scope::hide;
@@ -103,11 +103,11 @@ impl Session {
     }
 
     /// Makes private now what later steps will type as private, so that no earlier page shows it.
-    pub(crate) fn hide_coming_inputs(&self) {
+    pub(crate) fn hide_coming_inputs(&self, flow: &Flow) {
         let hide_now =
             |name: &str, value: Option<Value<_>>| value.map(|value| hide(name, value, &mut self.counsel.redactor()));
         let field = |target: &Target, value: &Value| hide_now(&self.field_name(target), self.scope.value(value).ok());
-        for step in self.flow.all_steps() {
+        for step in flow.all_steps() {
             match &step.kind {
                 StepKind::Goal(goal) if goal.private => {
                     let values = match &goal.values {

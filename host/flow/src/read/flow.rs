@@ -84,7 +84,15 @@ impl Reader<'_> {
     }
 
     fn secrets(&mut self, own: &[Declared], flow: &mut Flow) -> Result<(), Error> {
-        let shared = self.loader.config.secrets.iter().filter(|shared| own.iter().all(|own| own.name != shared.name));
+        let (config, given) = (self.loader.config, &self.loader.secrets);
+        let is_own = |name: &str| own.iter().any(|own| own.name == name);
+        for secret in given.iter().filter(|secret| !is_own(&secret.name)) {
+            let name = self.new_name(&Node::from_json(&json!(secret.name), Path::new(""))?)?;
+            self.names.push((name, Meaning::Secret));
+            flow.secrets.push(secret.clone());
+        }
+        let is_replaced = |name: &str| is_own(name) || given.iter().any(|secret| secret.name == name);
+        let shared = config.secrets.iter().filter(|shared| !is_replaced(&shared.name));
         for (declared, required) in shared.map(|shared| (shared, false)).chain(own.iter().map(|own| (own, true))) {
             let name = self.new_name(&declared.key)?;
             if self.loader.set.contains_key(&name) {

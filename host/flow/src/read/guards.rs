@@ -52,6 +52,10 @@ pub(crate) fn secrets(node: &Node) -> Result<Vec<Declared>, Error> {
 }
 
 impl Declared {
+    pub fn file(&self) -> Option<std::path::PathBuf> {
+        self.source.value.path().ok().filter(|_| &*self.source.name == "file")
+    }
+
     pub fn read(&self) -> Result<Secret, Error> {
         let Entry { name: kind, value: source, .. } = &self.source;
         let missing = |why: String| source.error(format_args!("the secret {} is missing: {why}", ticked(&self.name)));
@@ -146,6 +150,13 @@ impl PolicySource {
 }
 
 impl PolicyEntry {
+    /// Reads one entry of `policies` that a program gives, as if it stood in `file`.
+    pub fn parse(file: &std::path::Path, text: &str) -> Result<Self, Error> {
+        let node = Node::parse(file, text.to_owned())?;
+        let one = policies(&node, PolicyOrigin::Flag)?.try_into();
+        one.map(|[entry]: [Self; 1]| entry).map_err(|_| node.expected("one policy"))
+    }
+
     /// Reads `FILE[=GRANT,...]`, as `--policy` and `--shadow` take it.
     pub fn from_flag(flag: &str, shadow: bool) -> Result<Self, Error> {
         let (name, grants) = match flag.rsplit_once('=').filter(|(_, grants)| !grants.contains(['.', '/'])) {

@@ -16,15 +16,15 @@ pub(crate) use names::{Columns, Meaning};
 
 use crate::error::ticked;
 use crate::yaml::{Kind, Node};
-use crate::{Error, Loader, Target, Template, TemplateError, Value};
+use crate::{Agent, Config, Error, Loader, Target, Template, TemplateError, Value};
 
 pub(crate) struct Reader<'a> {
     loader: &'a Loader<'a>,
     /// Later names hide earlier ones.
     pub names: Vec<(String, Meaning)>,
     pub columns: Columns<'a>,
-    /// The steps come from an agent, which may name nodes, and may reach neither the environment nor most files.
-    pub agent: bool,
+    /// Set if the steps come from one. It may name nodes, and may reach neither the environment nor most files.
+    pub agent: Option<Agent<'a>>,
     /// The names from `--set` that nothing has read yet.
     unread: Vec<String>,
     /// The files that are being read, outermost first.
@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
     pub fn new(loader: &'a Loader<'a>, columns: Columns<'a>) -> Self {
         let (names, including, parsed) = Default::default();
         let unread = loader.set.keys().cloned().collect();
-        Self { loader, names, columns, unread, agent: false, including, parsed, steps: 0, depth: 0 }
+        Self { loader, names, columns, unread, agent: None, including, parsed, steps: 0, depth: 0 }
     }
 
     fn template(&mut self, node: &Node) -> Result<Template, Error> {
@@ -58,10 +58,11 @@ impl<'a> Reader<'a> {
         Ok(template)
     }
 
-    fn target(&mut self, node: &Node) -> Result<Target, Error> {
+    pub fn target(&mut self, node: &Node) -> Result<Target, Error> {
         let text = node.words()?;
-        if let Some(number) = text.strip_prefix("n=").and_then(|number| number.parse().ok()).filter(|_| self.agent) {
-            return Ok(Target::Node(number));
+        if let Some((agent, number)) = self.agent.zip(text.strip_prefix("n=")) {
+            let number = number.trim_start_matches('n').parse().map_err(|_| node.expected("a number after `n=`"))?;
+            return (agent.node_words)(number).map(|words| Target::Sentence(Template::literal(words)));
         }
         match text.strip_prefix("css=") {
             Some(selector) if selector.trim().is_empty() => {
@@ -102,18 +103,38 @@ impl<'a> Reader<'a> {
     /// The path of a file that a step reads or writes.
     fn file(&mut self, node: &Node) -> Result<Template, Error> {
         let template = self.sentence(node)?;
-        if !self.agent {
-            return Ok(template);
+        if self.agent.is_some() {
+            let path = template.as_literal().ok_or_else(|| {
+                node.error(format_args!("{} may lie outside the configured folder", ticked(&template.to_string())))
+                    .hint("write the path out, with no `${...}`")
+            })?;
+            self.loader.config.agent_file(path)?;
         }
-        let folder = self.loader.config.mcp_folder.as_deref().ok_or_else(|| {
-            node.error("no folder is set aside for files").hint("the operator sets `mcp: {folder: PATH}`")
+        Ok(template)
+    }
+}
+
+impl Config {
+    /// Where, in the folder of agents, a download with no `to` is kept.
+    pub const AGENT_DOWNLOADS: &str = "downloads";
+
+    /// The file that an agent means by a path, if it may use it.
+    pub fn agent_file(&self, path: &str) -> Result<PathBuf, Error> {
+        let folder = self.mcp_folder.as_deref().ok_or_else(|| {
+            Error::new("no folder is set aside for files").hint("the operator sets `mcp: {folder: PATH}`")
         })?;
-        match template.as_literal() {
-            Some(path) if stays_within(folder, &node.place().resolve(path)) => Ok(template),
-            _ => Err(node
-                .error(format_args!("{} is not a file in the configured folder", ticked(node.text()?)))
-                .hint("write out a path below that folder, with no `..` and no `${...}`")),
+        let file = folder.join(path);
+        if !stays_within(folder, &file) {
+            let error = Error::new(format_args!("{} is not a file in the configured folder", ticked(path)));
+            return Err(error.hint("write a path below that folder, with no `..`"));
         }
+        // A later run in that folder would take it for the operator's.
+        if file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(Self::FILE_NAME)) {
+            return Err(
+                Error::new(format_args!("{} is the name of a configuration", ticked(path))).hint("take another")
+            );
+        }
+        Ok(file)
     }
 }
 

@@ -99,7 +99,9 @@ impl Reader<'_> {
         self.unread.retain(|name| name != first && !(is_column(name) && fold(name) == fold(&whole)));
         match (first.as_str(), rest, self.meaning(first)) {
             ("run", [id], _) if id == "id" => return Ok(()),
-            ("env", [_], _) if self.agent => return Err(node.error("an agent's steps cannot read the environment")),
+            ("env", [_], _) if self.agent.is_some() => {
+                return Err(node.error("an agent's steps cannot read the environment"));
+            }
             ("env", [name], _) if name.is_empty() || std::env::var(name).is_err() => {
                 return Err(node.error(format_args!("the environment variable {} is not set", ticked(name))));
             }
@@ -139,7 +141,7 @@ impl Reader<'_> {
             }
             _ if first == "item" => "`${item}` exists only inside the `do` of a `for`".to_owned(),
             _ if fold(first) == "run" => "the run has only `${run.id}`".to_owned(),
-            _ if self.agent => "use a secret of the configuration, or an earlier `as`".to_owned(),
+            _ if self.agent.is_some() => "use a secret of the configuration, or an earlier `as`".to_owned(),
             _ => "give it under `values` or `secrets`, with an earlier `as`, or with --set or --data".to_owned(),
         };
         error.hint(nearest(first, &known).map_or(otherwise, |name| format!("did you mean `{name}`?")))

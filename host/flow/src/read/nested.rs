@@ -40,7 +40,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn include(&mut self, node: &Node, beside: &Fields) -> Result<StepKind, Error> {
-        if self.agent {
+        if self.agent.is_some() {
             return Err(node.error("an agent's steps cannot include a file"));
         }
         let file = node.path()?;

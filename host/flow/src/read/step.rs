@@ -2,7 +2,7 @@ use super::{Meaning, Reader};
 use crate::error::{nearest, ticked};
 use crate::grammar::steps::{self, BARE, MODIFIERS, VERBS, Verb};
 use crate::yaml::{Entry, Fields, Kind, Node};
-use crate::{Actual, DialogAnswer, Error, Modifiers, ScrollTo, Step, StepKind, Tab, Value, limits};
+use crate::{Actual, Config, DialogAnswer, Error, Modifiers, ScrollTo, Step, StepKind, Tab, Value, limits};
 
 impl Reader<'_> {
     pub fn steps(&mut self, node: &Node) -> Result<Vec<Step>, Error> {
@@ -19,7 +19,7 @@ impl Reader<'_> {
     }
 
     /// Steps, of which there must be one at least.
-    pub(super) fn some_steps(&mut self, node: &Node) -> Result<Vec<Step>, Error> {
+    pub fn some_steps(&mut self, node: &Node) -> Result<Vec<Step>, Error> {
         Some(self.steps(node)?).filter(|steps| !steps.is_empty()).ok_or_else(|| node.error("there are no steps here"))
     }
 
@@ -115,6 +115,9 @@ impl Reader<'_> {
             "download" => {
                 let fields = node.fields(&[steps::DOWNLOAD])?;
                 let to = fields.read("to", |file| self.file(file))?;
+                if to.is_none() && self.agent.is_some() {
+                    self.loader.config.agent_file(Config::AGENT_DOWNLOADS)?;
+                }
                 StepKind::Download { target: self.target(fields.need("target")?)?, to }
             }
             "drag" => {

@@ -95,8 +95,10 @@ fn an_agent_names_nodes_and_stays_in_its_folder() {
     let files = folder(&[("jevhost.yaml", b"mcp: {folder: files}"), ("files/a.txt", b"a")]);
     std::os::unix::fs::symlink(files.path(), files.path().join("files/up")).unwrap();
     let config = Config::find(files.path()).unwrap();
-    let read = |step| Loader::new(&config).agent_steps(&json!([step]), &["total".to_owned()]);
-    assert_eq!(read(json!({"click": "n=4"})).unwrap()[0].kind, StepKind::Click(Target::Node(4)));
+    let agent = jevhost_flow::Agent { outputs: &["total".to_owned()], node_words: &|n| Ok(format!("node {n}")) };
+    let read = |step| Loader::new(&config).agent_steps(&[step], agent);
+    let named = StepKind::Click(Target::Sentence(Template::literal("node 4")));
+    assert_eq!(read(json!({"click": "n=4"})).unwrap()[0].kind, named);
     assert!(read(json!({"fill": {"target": "A", "value": "${total}"}})).is_ok());
     assert!(read(json!({"screenshot": "new/a.png"})).is_ok());
     for (step, why) in [
