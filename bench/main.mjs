@@ -2,13 +2,14 @@
 import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
 
+import { mcp } from "./mcp.mjs";
 import { CHROMIUM, ROUNDS } from "./measure.mjs";
 import * as scale from "./scale.mjs";
 import { startSite } from "./site.mjs";
 import { batching, clicks, forms, size, snapshot } from "./steps.mjs";
 
 /** @type {Record<string, (site: import("./site.mjs").Site) => Promise<void>>} */
-const benchmarks = { snapshot, forms, clicks, size, batching, suite: scale.suite, bulk: scale.bulk };
+const benchmarks = { snapshot, forms, clicks, size, batching, suite: scale.suite, bulk: scale.bulk, mcp };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 if (!names.every((name) => name in benchmarks)) {

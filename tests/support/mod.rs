@@ -1,5 +1,6 @@
 //! What a test stands on: a [`Scene`] is a [`Site`], a scripted [`Judge`] and a folder in which the binary runs.
 
+mod agent;
 mod demo;
 mod http;
 mod judge;
@@ -7,6 +8,7 @@ mod run;
 mod scene;
 mod site;
 
+pub use agent::{Agent, Heard};
 pub use demo::Demo;
 pub use http::{Reply, Request};
 pub use judge::Judge;

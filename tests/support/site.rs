@@ -1,4 +1,6 @@
 use std::collections::HashMap;
+use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -70,6 +72,13 @@ impl Site {
     pub fn route(&self, path: &str, answer: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> &Self {
         self.state.routes.lock().insert(path.to_owned(), Arc::new(answer));
         self
+    }
+
+    /// Visits a path, which may free a request that waits with `?together=N`.
+    pub fn get(&self, path: &str) {
+        let mut stream = TcpStream::connect(("127.0.0.1", self.server.port)).unwrap();
+        write!(stream, "GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n").unwrap();
+        stream.read_exact(&mut [0]).unwrap();
     }
 
     pub fn received(&self) -> Vec<Request> {

@@ -3,6 +3,7 @@
 mod commands;
 mod fault;
 mod flags;
+mod mcp;
 mod policy;
 mod report;
 mod terminal;

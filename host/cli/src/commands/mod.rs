@@ -6,6 +6,7 @@ mod doctor;
 mod explain;
 mod init;
 mod login;
+mod mcp;
 mod reference;
 mod report;
 mod run;
@@ -40,6 +41,8 @@ pub enum Command {
     Init(init::Args),
     /// Open a window in which you sign in, and save its cookies and storage
     Login(login::Args),
+    /// Serve a browser to an agent, over the Model Context Protocol on stdin and stdout
+    Mcp(mcp::Args),
     /// Work with the results of earlier runs
     #[command(subcommand)]
     Report(report::Command),
@@ -66,6 +69,7 @@ impl Command {
             Self::Watch(args) => block_on(watch::run(args, json)),
             Self::Init(args) => init::run(args),
             Self::Login(args) => block_on(login::run(args)),
+            Self::Mcp(args) => block_on(mcp::run(args)),
             Self::Report(command) => report::run(command, json),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
