@@ -93,6 +93,15 @@ fn no_cell_of_the_csv_report_is_a_formula() {
 }
 
 #[test]
+fn a_report_can_go_to_stdout() {
+    let scene = Scene::new("");
+    let ran = scene
+        .flow("steps: [back]")
+        .jevhost("run flow.yaml --judge none --browser ./none --report markdown:/dev/stdout");
+    assert!(ran.exits(5).stdout.starts_with("fail\n") && ran.stdout.contains("browser-error"), "{ran}");
+}
+
+#[test]
 fn each_run_keeps_its_own_folder_and_explain_tells_it() {
     let scene = unsure_scene();
     scene.run("").exits(3).says("jevhost explain jevhost-results/");

@@ -134,9 +134,12 @@ fn render(kind: ReportKind, result: &RunResult) -> io::Result<Vec<u8>> {
 
 /// Replaces a file in one step, so that nobody reads half of it.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A pipe, a device or /dev/stdout is written to, never replaced.
-    if path.parent() == Some(Path::new("/dev")) || path.metadata().is_ok_and(|found| !found.is_file()) {
-        return fs::File::options().append(true).open(path)?.write_all(bytes);
+    // A stream, a pipe or a device is written to, never replaced.
+    match path.to_str() {
+        Some("/dev/stdout") => return io::stdout().write_all(bytes),
+        Some("/dev/stderr") => return io::stderr().write_all(bytes),
+        _ if path.metadata().is_ok_and(|found| !found.is_file()) => return fs::write(path, bytes),
+        _ => {}
     }
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);

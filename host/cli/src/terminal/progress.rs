@@ -81,8 +81,9 @@ impl Watcher {
         if self.telling != Telling::Rows {
             told.push(format!("{}\n", Stream::Err.flow_beside_steps(flow)));
         } else if needs_a_look || (was_run && self.bar.is_none()) {
-            told.push(Stream::Err.flow(flow));
-            told.extend(flow.steps.iter().flat_map(lines::held).map(|line| format!("  {line}")));
+            let held: Vec<_> = flow.steps.iter().flat_map(lines::held).map(|line| format!("  {line}")).collect();
+            told.push(if held.is_empty() { Stream::Err.flow(flow) } else { Stream::Err.flow_beside_steps(flow) });
+            told.extend(held);
         }
         if !told.is_empty() {
             note(told.join("\n"));

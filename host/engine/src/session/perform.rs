@@ -110,6 +110,7 @@ impl Session {
 
     async fn attempt(&mut self, seen: &Seen, found: Option<&Found>, deed: &Deed<'_>, action: Action) -> Result<Acted> {
         self.counsel.check_halt()?;
+        self.touched = found.map(Found::handle);
         self.counsel.keeper.check_may_act()?;
         let context = self.context().await?.clone();
         let text = match &action {
@@ -128,7 +129,6 @@ impl Session {
         }
         // Guards and people may have taken long.
         self.counsel.check_halt()?;
-        self.touched = found.map(Found::handle);
         // Set first, since nothing below runs if the caller drops this future.
         let was_committed = std::mem::replace(&mut self.committed, true);
         let acted = if deed.settles {
