@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use itertools::Itertools;
 use regex::Regex;
 
 use crate::support::*;
@@ -31,7 +32,16 @@ fn scene_for(example: &str) -> Scene {
     each(r"\bfile: (\w[\w./-]*)", |scene, path| scene.file(path, "a value"));
     each(r"include: ([\w.][\w./-]*)", |scene, path| scene.file(path, "steps: [reload]"));
     each(r"storage_state: (\w[\w./-]*)", |scene, path| scene.file(path, r#"{"cookies": [], "origins": []}"#));
+    each(r"url: (\./[\w./-]*)", |scene, path| scene.file(path, "<h1>A page</h1>"));
     scene
+}
+
+/// The manual spells the columns of a data file with a capital. Gives the flag for such a file, if one is needed.
+fn supply_data(scene: &Scene, example: &str) -> &'static str {
+    let column = Regex::new(r"\$\{([A-Z][\w -]*)\}|values: (row)").unwrap();
+    let columns: Vec<_> = column.captures_iter(example).map(|name| name.extract::<1>().1[0]).unique().collect();
+    scene.bytes("rows.csv", format!("{}\n{}\n", columns.join(","), vec!["x"; columns.len()].join(",")));
+    if columns.is_empty() { "" } else { "--data rows.csv" }
 }
 
 #[test]
@@ -51,16 +61,8 @@ fn every_flow_and_configuration_in_the_manual_is_valid() {
             if !has("steps:") {
                 scene.bytes("jevhost.yaml", &example);
             }
-            let data = Regex::new(r"\$\{([A-Z][\w -]*)\}|values: (row)").unwrap();
-            let columns: std::collections::BTreeSet<_> =
-                data.captures_iter(&example).map(|name| name.extract::<1>().1[0]).collect();
-            let header = columns.into_iter().collect::<Vec<_>>().join(",");
-            scene.bytes("rows.csv", format!("{header}\n{header}\n"));
-            let ran = scene.jevhost(if header.is_empty() {
-                "validate flow.yaml"
-            } else {
-                "validate flow.yaml --data rows.csv"
-            });
+            let data = supply_data(&scene, &example);
+            let ran = scene.jevhost(&format!("validate flow.yaml {data}"));
             // Policies are loaded last, and the manual's own are not built here.
             let lacks_only_a_policy = ran.output().contains(".wasm cannot be used: it cannot be read");
             if ran.code != Some(0) && !lacks_only_a_policy {
