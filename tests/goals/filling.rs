@@ -145,7 +145,36 @@ fn the_embedded_judge_binds_a_name_that_no_label_has() {
         "<h1>New boat</h1><form method=post action=/save><label>Name <input name=name></label>
         <label>Colour <input name=colour></label> <label>Telephone <input name=phone></label><button>Save</button></form>",
     );
-    scene.flow("steps: [goal: {task: Add a boat, values: {name: Tern, phone_number: 0214770000}}]");
-    scene.run("--judge local").ends(0, "readback");
-    assert_eq!(scene.site.saved(), json!([{"name": "Tern", "colour": "", "phone": "0214770000"}]));
+    scene.flow("steps: [goal: {task: Add a boat, values: {name: Tern, phone_number: 0214770000, hull_colour: Teal}}]");
+    let ran = scene.run("--judge local");
+    assert_eq!(ran.ends(0, "readback").flow()["usage"]["requests"], 1);
+    assert_eq!(scene.site.saved(), json!([{"name": "Tern", "colour": "Teal", "phone": "0214770000"}]));
+}
+
+#[test]
+fn a_bare_add_is_told_by_its_own_row_and_loose_radios_take_a_value() {
+    let scene = Scene::new(
+        "<main><h1>Boat club</h1><table><tr><th>Members<td><a href=/1>Add</a><tr><th>Boats<td><a href=/2>Add</a></table></main>",
+    );
+    let radios = "<p>Rig: <label><input type=radio name=rig value=s>Sloop</label><label><input type=radio name=rig value=k>Ketch</label>";
+    scene.site.page("/2", &format!("<form method=post action=/save>{FIELDS}{radios}<button>Save</button></form>"));
+    run(&scene, "{task: Add a boat, values: {name: Tern, rig: Ketch}}").passes();
+    assert_eq!(scene.site.saved(), json!([{"name": "Tern", "harbour": "", "rig": "k"}]));
+}
+
+#[test]
+fn searches_for_a_record_that_the_list_does_not_show() {
+    let scene = Scene::new(
+        "<h1>Boats</h1><form><input type=search name=q aria-label=Search></form><ul id=list></ul><script>
+        const wanted = new URLSearchParams(location.search).get('q') ?? 'Tern';
+        if (wanted != 'Gannet') list.innerHTML = `<li><a href=/${wanted}>${wanted}</a>`</script>",
+    );
+    let harbour = "<label>Harbour <input name=harbour></label>";
+    scene.site.page(
+        "/Petrel",
+        &format!("<h1>Petrel</h1><form method=post action=/save>{harbour}<button>Save</button></form>"),
+    );
+    run(&scene, r#"{task: Update the boat "Gannet", values: {harbour: Cobh}}"#).ends(3, "missing-input").says("Gannet");
+    run(&scene, r#"{task: Update the boat "Petrel", values: {harbour: Cobh}}"#).passes();
+    assert_eq!(scene.site.saved(), json!([{"harbour": "Cobh"}]));
 }

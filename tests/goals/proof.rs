@@ -73,6 +73,9 @@ fn a_form_that_comes_back_with_a_complaint_is_rejected() {
     scene.site.page("/save", echo);
     run(&scene, ADD_BOAT).ends(1, "rejected").says("already exists");
     assert_eq!(scene.site.saved(), one_boat());
+    scene.flow(&format!("steps: [{{goal: {ADD_BOAT}, rejected: true}}]")).run("").passes();
+    scene.site.page("/save", "<dl><dt>Name<dd>Sea Swallow</dl>");
+    scene.run("").ends(1, "unexpected-status");
 }
 
 #[test]

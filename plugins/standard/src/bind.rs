@@ -3,12 +3,23 @@
 use jevhost_sdk::text::words;
 use jevhost_sdk::{Decision, Node, Status, Verdict};
 
+use crate::dialog::without_inputs;
 use crate::english::{covers, is_form_of, terms};
 use crate::{Case, pick, target};
 
 /// Words that a label may add after a name without meaning something else.
 const TRAILING: &[&str] = &["address", "number", "no", "text", "optional", "required", "field"];
 const REPEATING: &[&str] = &["confirm", "confirmation", "repeat", "again", "retype"];
+
+/// Labels that forms use for one and the same thing.
+const SAME_NAMES: &[&[&str]] = &[
+    &["phone", "phone number", "telephone", "telephone number", "tel"],
+    &["email", "e-mail", "email address", "e-mail address"],
+    &["postcode", "postal code", "zip", "zip code"],
+    &["last name", "surname", "family name"],
+    &["first name", "given name", "forename"],
+    &["date of birth", "birth date", "birthday", "dob"],
+];
 
 /// `billing.postalCode`: the groups, then the field's own name.
 pub struct Name {
@@ -62,14 +73,15 @@ struct Field {
 impl From<Node> for Field {
     fn from(node: Node) -> Self {
         let around = terms(&format!("{} {}", node.context, node.column.as_deref().unwrap_or("")));
-        Self { label: label_terms(&node.text), around, node }
+        Self { label: label_terms(&without_inputs(&node.text)), around, node }
     }
 }
 
 type Fit = fn(&Name, &Field) -> bool;
 
 /// From the closest fit to the loosest. A field that one name has taken is not offered to a looser fit.
-const FITS: &[Fit] = &[is_whole_name, is_named_in_group, is_name_with_place, is_ungrouped_name, is_longer_name];
+const FITS: &[Fit] =
+    &[is_whole_name, is_named_in_group, is_name_with_place, is_ungrouped_name, is_other_name, is_longer_name];
 
 fn is_whole_name(name: &Name, field: &Field) -> bool {
     // `e-mail` is `Email`, and `post_code` is `Postcode`.
@@ -94,6 +106,12 @@ fn is_own_name(name: &Name, field: &Field) -> bool {
 /// `address.city` is the only `City`, unless that lies in a group with another name.
 fn is_ungrouped_name(name: &Name, field: &Field) -> bool {
     is_own_name(name, field) && !field.node.context.starts_with("group ")
+}
+
+fn is_other_name(name: &Name, field: &Field) -> bool {
+    let is_among = |terms: &[String], names: &[&str]| names.iter().any(|one| label_terms(one) == terms);
+    let is_same = |names: &&[&str]| is_among(&name.own, names) && is_among(&field.label, names);
+    (name.groups.is_empty() || covers(&field.around, &name.groups)) && SAME_NAMES.iter().any(is_same)
 }
 
 fn is_longer_name(name: &Name, field: &Field) -> bool {

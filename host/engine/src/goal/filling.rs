@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use jevhost_browser::Effects;
-use jevhost_core::{Action, Node, Reason, State};
+use jevhost_core::text::fold;
+use jevhost_core::{Action, Node, Reason, State, Tree, Typed};
 use jevhost_policy::wit;
 
 use super::input::Placed;
@@ -26,9 +27,13 @@ impl Pursuit<'_> {
         for (index, n) in bindings.into_iter().sorted_by_key(|(_, n)| *n) {
             let mut control = Found::at(seen, n)?;
             let values = self.inputs[index].values.clone();
-            let written = match control.node().and_then(|node| node.input.as_deref()) {
-                Some("file") => self.upload(&mut control, index).await?,
-                _ => self.session.set(&mut control, values).await?,
+            let written = if let Some(radio) = radio_for(&seen.capture.tree, n, &values) {
+                control = Found::at(seen, radio)?;
+                vec![self.session.set_toggle(&mut control, true).await?]
+            } else if control.node().is_some_and(|node| node.input.as_deref() == Some("file")) {
+                self.upload(&mut control, index).await?
+            } else {
+                self.session.set(&mut control, values).await?
             };
             self.session.note_event(seen, "fill", Some(n), false);
             unconfirmed.push(index);
@@ -139,6 +144,15 @@ impl crate::Session {
         };
         self.counsel.current().task.history.push(event);
     }
+}
+
+/// Of the radio buttons that stand in a row with node `n`, the one that is named like the value.
+fn radio_for(tree: &Tree, n: u32, values: &[Typed]) -> Option<u32> {
+    let [value] = values else { return None };
+    let fields = tree.nodes().iter().filter(|node| node.is_field()).collect_vec();
+    let mut runs = fields.split(|field| field.role != "radio");
+    let run = runs.find(|run| run.iter().any(|radio| radio.n == n))?;
+    run.iter().filter(|radio| fold(&radio.text) == fold(value.expose())).map(|radio| radio.n).exactly_one().ok()
 }
 
 /// The same control on a later page.

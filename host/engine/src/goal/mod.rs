@@ -12,7 +12,7 @@ mod taking;
 use std::time::Duration;
 
 use itertools::Itertools;
-use jevhost_core::Reason;
+use jevhost_core::{Reason, Typed};
 use jevhost_flow::{Goal, Place};
 use jevhost_policy::wit;
 use url::Url;
@@ -92,6 +92,9 @@ impl Session {
             pursuit.inputs.iter().filter(|input| !input.is_found || input.placed.is_some()).map(Input::note).collect();
         self.written.clear();
         self.counsel.current().result.inputs = notes;
+        if self.modifiers.rejected {
+            return self.expect_refusal(outcome.map(drop));
+        }
         let reason = outcome?;
         let seen = self.counsel.last_seen();
         self.counsel.permit(&seen, &wit::Intent::new("complete"), "report the goal as complete", ()).await?;
@@ -166,6 +169,11 @@ impl Pursuit<'_> {
         self.inputs.iter().any(Input::is_pending)
     }
 
+    /// The first quotation that has been neither typed nor found.
+    fn sought(&self) -> Option<Typed> {
+        self.inputs.iter().find(|input| input.is_quoted && input.is_pending())?.values.first().cloned()
+    }
+
     fn has_unsaved(&self) -> bool {
         self.inputs.iter().any(Input::is_unsaved)
     }
@@ -218,7 +226,7 @@ impl Pursuit<'_> {
                 .and_then(|node| node.link.as_ref())
                 .is_none_or(|link| Url::parse(link).is_err() || self.is_callers_site(link))
         });
-        let offer = Offer::Moves(controls.into(), ground.other_moves(&self.trail));
+        let offer = Offer::Moves(controls.into(), ground.other_moves(&self.trail, self.sought().is_some()));
         let action = self.session.target_inquiry("action", &self.task, offer, ground.scope);
         let inquiries = [action].into_iter().chain(open.iter().map(|(_, input)| bind(input))).collect_vec();
         let mut decided = self.session.counsel.decide(seen, &inquiries).await?.into_iter();

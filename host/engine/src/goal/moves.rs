@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use jevhost_core::text::{digest, fold};
+use jevhost_core::text::{bare_url, digest, fold};
 use jevhost_core::{Handle, Node, State};
 use jevhost_policy::{node_of_key, wit};
 
 use crate::counsel::Seen;
 use crate::session::Operation;
+
+const MOST_OF_A_KIND: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
@@ -22,6 +24,8 @@ pub(super) enum Verb {
     PressEnter,
     PressEscape,
     Scroll,
+    /// Type the task's first quotation that is still to be found, and press Enter.
+    Search,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -124,7 +128,7 @@ impl Ground<'_> {
     }
 
     /// The moves that are not a node's own.
-    pub fn other_moves(&self, trail: &Trail) -> Vec<wit::Alternative> {
+    pub fn other_moves(&self, trail: &Trail, can_search: bool) -> Vec<wit::Alternative> {
         let (page, fields) = (&self.seen.page, fields_of(self.seen));
         let is_line = |n: &u32| {
             page.get(*n)
@@ -135,9 +139,17 @@ impl Ground<'_> {
             .scope(self.scope)
             .iter()
             .filter(|node| node.is(State::Collapsed) && !node.is_field() && self.is_free(node));
+        let is_alone = |field: &&Node| {
+            page.nodes().iter().filter(|other| other.form == field.form && other.is_writable()).count() == 1
+        };
+        let lines = page.scope(self.scope).iter().filter(|node| can_search && is_line(&node.n) && self.is_free(node));
+        let searches = lines
+            .take(MOST_OF_A_KIND)
+            .filter(|field| field.role == "searchbox" || field.form.is_none() || is_alone(field));
         let has_popup = page.nodes().iter().any(|node| node.has_role(&["dialog", "menu"]));
         let moves = (last_typed.map(|n| Move { verb: Verb::PressEnter, n: Some(n) }).into_iter())
-            .chain(menus.take(10).map(|node| Move { verb: Verb::Hover, n: Some(node.n) }))
+            .chain(menus.take(MOST_OF_A_KIND).map(|node| Move { verb: Verb::Hover, n: Some(node.n) }))
+            .chain(searches.map(|field| Move { verb: Verb::Search, n: Some(field.n) }))
             .chain(has_popup.then_some(Move { verb: Verb::PressEscape, n: None }))
             .chain([Move { verb: Verb::Scroll, n: None }]);
         moves.filter(|next| !trail.has(self, &fields, *next)).map(|next| next.alternative(self.seen)).collect()
@@ -159,11 +171,17 @@ impl Trail {
 
     fn has(&self, ground: &Ground, fields: &str, next: Move) -> bool {
         let (capture, n) = (&ground.seen.capture, next.n.unwrap_or_default());
+        let is_same_place = |old: &Footprint| match &old.fields {
+            None => true,
+            Some(_) if old.verb == Verb::Search => bare_url(&old.url) == bare_url(&capture.url),
+            Some(old_fields) => {
+                old_fields == fields && old.url == capture.url && old.context == capture.tree.context(n)
+            }
+        };
         let is_same = |old: &Footprint| {
             (old.verb, old.applied) == (next.verb, ground.applied)
-                && old.fields.as_ref().is_none_or(|old_fields| old_fields == fields && old.url == capture.url)
                 && old.label == capture.tree.label(n)
-                && (old.fields.is_none() || old.context == capture.tree.context(n))
+                && is_same_place(old)
         };
         capture.handle(n).is_some_and(|handle| self.switched.contains(&handle)) || self.footprints.iter().any(is_same)
     }

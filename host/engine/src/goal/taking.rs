@@ -1,7 +1,7 @@
 //! One move of a goal: its effect is judged, it is made once, and a dialog that it opens is answered.
 
 use jevhost_browser::Effects;
-use jevhost_core::{Action, Changes, Gesture, Reason, Scroll, State};
+use jevhost_core::{Action, Changes, Gesture, Reason, Scroll, State, Typed};
 use jevhost_policy::wit;
 
 use super::moves::{Ground, Move, Verb, fields_of};
@@ -22,7 +22,9 @@ impl Pursuit<'_> {
         let (tree, n) = (&seen.capture.tree, next.n.unwrap_or_default());
         let submits = next.verb == Verb::PressEnter || tree.get(n).is_some_and(|node| node.is(State::Submit));
         let record = tree.ancestors(n).find(|outer| outer.is_record()).map(|record| record.n);
-        self.note_named(if saves && record.is_none() { tree.nodes() } else { tree.subtree(record.unwrap_or(n)) });
+        if next.verb != Verb::Search {
+            self.note_named(if saves && record.is_none() { tree.nodes() } else { tree.subtree(record.unwrap_or(n)) });
+        }
         if (saves || submits)
             && let Some(progress) = self.hold_back(ground, next.n, leftovers).await?
         {
@@ -69,7 +71,7 @@ impl Pursuit<'_> {
     }
 
     async fn make(&mut self, seen: &Seen, next: Move, saves: bool) -> Result<Effects> {
-        let session = &mut *self.session;
+        let (sought, session) = (self.sought(), &mut *self.session);
         let press = |key: &str, target| Action::Press { key: key.to_owned(), target };
         let Some(n) = next.n else {
             return match next.verb {
@@ -86,6 +88,11 @@ impl Pursuit<'_> {
             Verb::Select => return session.choose_option(found).await.map(|()| Effects::default()),
             Verb::Hover => Deed::new(Operation::Hover, |target| Action::Point { target, gesture: Gesture::Hover }),
             Verb::PressEnter => Deed::new(Operation::Press, move |target| press("Enter", Some(target))),
+            Verb::Search => {
+                let text = sought.unwrap_or_else(|| Typed::public(""));
+                session.write_text(&mut found, text, Operation::Type, true).await?;
+                Deed::new(Operation::Press, move |target| press("Enter", Some(target)))
+            }
             _ => Deed::click(Operation::Click),
         };
         session.perform(&mut found, deed.committing(saves)).await

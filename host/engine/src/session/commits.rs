@@ -61,6 +61,11 @@ impl Session {
     /// A plain step passes only if the site took what it sent, or with `rejected: true`, only if it did not.
     pub(crate) async fn check_taken(&mut self, effects: &Effects) -> Result<()> {
         let outcome = self.taken(effects).await;
+        self.expect_refusal(outcome)
+    }
+
+    /// Turns an outcome round if the step says `rejected: true`.
+    pub(crate) fn expect_refusal(&self, outcome: Result<()>) -> Result<()> {
         match (self.modifiers.rejected, outcome) {
             (true, Ok(())) => Err(Failure::new(
                 Reason::UnexpectedStatus,

@@ -34,6 +34,7 @@ const COMPLAINTS: &[&str] = &[
     "not valid",
     "try again",
     "must be",
+    "is too",
 ];
 const ANNOUNCEMENTS: &[&str] = &[
     "saved",
@@ -104,7 +105,8 @@ pub fn complaint(evidence: &Evidence, news: &[Node]) -> Option<String> {
         news.iter().any(|field| field.hint.as_deref().is_some_and(|hint| hint.contains(text)) && !field.is("invalid"))
     };
     let texts = evidence.alert.iter().chain(news.iter().filter(is_message).map(|node| &node.text));
-    texts.into_iter().find(|text| mentions_any(&without_inputs(text), COMPLAINTS) && !is_help(text)).cloned()
+    let complaints = texts.filter(|text| mentions_any(&without_inputs(text), COMPLAINTS) && !is_help(text));
+    Some(complaints.take(3).cloned().collect::<Vec<_>>().join(" ")).filter(|said| !said.is_empty())
 }
 
 fn is_form_still_open(task: &Task) -> bool {

@@ -29,6 +29,7 @@ pub fn decide(case: &Case) -> Decision {
     let saves = verbs::says(&control, SAVING) || verbs::says(&control, DEEDS) || verbs::says(&control, verbs::AGREEING);
     let (effect, is_plain) = match operation {
         "press-enter" => (COMMIT, true),
+        "search" if !verbs::is_search_field(&control) => (COMMIT, false),
         "click" if verbs::leads_on(&control) || control.is("collapsed") || (is_link && !(saves && is_written)) => {
             (ADVANCE, true)
         }

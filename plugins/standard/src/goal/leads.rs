@@ -65,7 +65,7 @@ fn weigh(brief: &Brief, objects: &[String], is_here: bool, node: &Node) -> Optio
     let has_verb = name.iter().any(|term| brief.asks_to(term));
     let strays = name.iter().filter(|term| !is_wanted(term) && !verbs::is_plain(term)).count();
     let path = node.link.as_deref().and_then(|link| link.splitn(4, '/').nth(3)).unwrap_or_default();
-    let around = terms(&format!("{} {path}", node.context));
+    let around = terms(&format!("{} {path}", nearest_place(node)));
     let (named, near): (Vec<&String>, Vec<&String>) = objects
         .iter()
         .filter(|term| name.contains(term) || around.contains(term))
@@ -83,4 +83,9 @@ fn weigh(brief: &Brief, objects: &[String], is_here: bool, node: &Node) -> Optio
         + i32::from(is_first);
     let matched = named.into_iter().chain(near).cloned().chain(row.into_iter().flatten()).collect();
     Some(Lead { node: node.clone(), matched, has_verb, is_exact: strays == 0, score })
+}
+
+/// The row, card or section right around a node. What lies further out is around its neighbours too.
+pub fn nearest_place(node: &Node) -> &str {
+    node.context.split("\" in ").next().unwrap_or_default()
 }

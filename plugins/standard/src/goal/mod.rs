@@ -2,27 +2,26 @@
 //!
 //! Code goes first, so that a judge which reads only a subject is left with plain picks.
 
+mod asking;
 pub mod brief;
 pub mod completion;
 pub mod effect;
+mod errand;
 mod form;
 mod leads;
 mod placing;
 mod settings;
 pub mod verbs;
 
-use jevhost_sdk::{Alternative, Decision, Node, Question, Shape, Status, Verdict, find, follows_instructions};
+use jevhost_sdk::{Alternative, Decision, Node, Status, Verdict, find, follows_instructions, page};
 
 use self::brief::Brief;
 use self::form::Form;
 use self::leads::Lead;
 use crate::english::{covers, terms};
-use crate::{Case, bind, claim, pick};
+use crate::{Case, bind, pick};
 
-const DONE: &str = "__done__";
 const MOST_CONTROLS: u32 = 1500;
-/// A form whose heading names another kind of thing is used only from this probability that it is the right one.
-const RIGHT_FORM: f64 = 0.5;
 
 struct Turn<'a> {
     action: Case<'a>,
@@ -119,62 +118,6 @@ impl Turn<'_> {
         (bindings, action)
     }
 
-    fn act_without_values(&self, lead: Option<Lead>) -> Decision {
-        let page = Form { n: None, fields: Vec::new(), controls: self.controls.clone() };
-        let here = leads::topic();
-        let is_elsewhere = lead.as_ref().is_some_and(|lead| lead.node.role == "link" && !covers(&here, &lead.matched));
-        if let Some(button) = self.confirmation().filter(|_| self.action.may_settle) {
-            if let Some(setting) = self.setting(&page) {
-                return setting;
-            }
-            return Verdict::node(&button, "it confirms what was just asked for").into();
-        }
-        // The inputs have gone with an earlier page, and a link to a new form would only start over.
-        if self.is_under_way() {
-            let nothing = || Verdict::new(Status::None, "no button finishes the form").into();
-            return self.setting(&page).unwrap_or_else(|| if follows_instructions() { self.ask() } else { nothing() });
-        }
-        let switched = self.action.task.history.last().filter(|event| event.operation != "click");
-        let switched = switched.and_then(|event| event.target.as_ref());
-        if is_elsewhere && switched.is_none() {
-            return self.follow(lead);
-        }
-        if let Some(setting) = self.setting(&page) {
-            return setting;
-        }
-        let form = switched.map(|control| Form::new(control.form, control.n, &[], &self.controls));
-        match form.as_ref().and_then(|form| form.save_button(&self.brief)) {
-            Some(button) if self.action.may_settle => Verdict::node(button, "it saves the settings").into(),
-            _ => self.follow(lead),
-        }
-    }
-
-    /// The button of a page that asks "are you sure?", or that shows a wizard's entries for review.
-    fn confirmation(&self) -> Option<Node> {
-        let last = self.action.task.history.last()?.target.as_ref()?;
-        let went_on = verbs::says(last, verbs::FORWARD);
-        let appeared = self.action.task.last.as_ref()?.appeared.find().roles(&["button"]).all();
-        let is_new =
-            |control: &&Node| appeared.iter().any(|node| node.n == control.n) || (went_on && control.text == last.text);
-        let new: Vec<Node> = self.controls.iter().filter(is_new).cloned().collect();
-        if went_on {
-            let form = Form { n: None, fields: Vec::new(), controls: new };
-            let is_named = |button: &&Node| {
-                verbs::name(button).iter().any(|term| self.brief.asks_to(term)) || verbs::says(button, verbs::SAVING)
-            };
-            return form.save_button(&self.brief).filter(is_named).or(form.next_button()).cloned();
-        }
-        let deed = verbs::name(last).into_iter().find(|term| self.brief.asks_to(term) && !verbs::is_plain(term));
-        let agrees = |button: &Node| match &deed {
-            Some(deed) => {
-                verbs::says(button, verbs::AGREEING) || (verbs::name(button).contains(deed) && !self.is_reading_back())
-            }
-            None => self.is_reading_back() && verbs::says(button, &["confirm", "yes"]),
-        };
-        let mut agreeing = new.into_iter().filter(agrees).filter(|button| !verbs::says(button, verbs::DECLINING));
-        agreeing.next().filter(|_| agreeing.next().is_none())
-    }
-
     fn is_reading_back(&self) -> bool {
         self.action.task.phase.as_deref() == Some("readback")
     }
@@ -216,28 +159,44 @@ impl Turn<'_> {
         }
     }
 
-    fn is_right_form(&self, form: &Form) -> Result<bool, Question> {
-        let Some(heading) = form.foreign_heading(&self.brief) else { return Ok(true) };
-        let id = format!("{}.form", self.action.draft.id);
-        match self.action.answers.get(&id) {
-            Some(answer) if follows_instructions() => Ok(answer.yes() >= RIGHT_FORM),
-            Some(answer) => Ok(answer.yes() >= claim::HOLDS),
-            None => {
-                let task = &self.brief.sentence;
-                let instructions =
-                    format!("The task is: {task}\nIs the form headed {heading:?} the one for this task?");
-                let statement = format!("New {}", self.brief.clauses[0].text.rsplit(' ').next().unwrap_or_default());
-                Err(Question::yes_no(id, statement).instructions(instructions))
-            }
-        }
-    }
-
     fn follow(&self, lead: Option<Lead>) -> Decision {
+        if let Some(verdict) = self.look_for_record(lead.as_ref()) {
+            return verdict.into();
+        }
         match lead {
             Some(lead) if self.action.may_settle && (lead.is_exact || !follows_instructions()) => {
                 Verdict::node(&lead.node, "its words are the task's").into()
             }
             _ => self.ask(),
+        }
+    }
+
+    /// On the right list, a record that the task names and the page does not show is searched for.
+    fn look_for_record(&self, lead: Option<&Lead>) -> Option<Verdict> {
+        let quote = self.brief.quotes.iter().find(|quote| !quote.is_value(&self.brief) && self.action.may_settle)?;
+        let (topic, name) = (leads::topic(), terms(&quote.text));
+        let mut used = self.action.task.history.iter().filter_map(|event| event.target.as_ref());
+        let is_found = covers(&topic, &name)
+            || lead.is_some_and(|lead| covers(&lead.matched, &name))
+            || used.any(|control| covers(&terms(&format!("{} {}", control.text, control.context)), &name));
+        if is_found || !self.objects().iter().any(|object| topic.contains(object)) {
+            return None;
+        }
+        let searches = |option: &&Alternative| {
+            option.operation.as_deref() == Some("search")
+                && option.node.and_then(Node::get).is_some_and(|field| verbs::is_search_field(&field))
+        };
+        let leads_nowhere =
+            |lead: &Lead| lead.matched.is_empty() || !lead.is_exact || lead.node.link == Some(page().url);
+        let has_searched = self.action.task.history.last().is_some_and(|event| event.operation == "search");
+        match self.action.draft.options().iter().rfind(searches) {
+            _ if has_searched && find().containing(&quote.text).actionable().count() == 0 => {
+                Some(Verdict::new(Status::None, format!("the search found no \"{}\"", quote.text)))
+            }
+            Some(search) if !has_searched && lead.is_none_or(leads_nowhere) => {
+                Some(Verdict::decided(&search.key, "the list does not show the record"))
+            }
+            _ => None,
         }
     }
 
@@ -249,57 +208,6 @@ impl Turn<'_> {
             form.controls.iter().any(|control| control.is("submit") || verbs::says(control, verbs::SAVING));
         let is_plain = self.action.may_settle && !has_button && self.written.len() == 1 && !self.has_values();
         is_plain.then(|| Verdict::decided(&enter.key, "the field has no button").into())
-    }
-
-    fn ask(&self) -> Decision {
-        let (case, task) = (&self.action, &self.brief.sentence);
-        match case.answers.get(&case.draft.id) {
-            Some(answer) if answer.best == DONE => {
-                return Verdict::new(Status::None, "the judge finds nothing left to do")
-                    .probability(answer.probability(DONE))
-                    .into();
-            }
-            Some(answer) => return pick::verdict(case, answer).into(),
-            None if self.controls.is_empty() => {
-                return Verdict::new(Status::None, "the page has no control left").into();
-            }
-            None => {}
-        }
-        let mut options = Vec::new();
-        if follows_instructions() {
-            options.extend(case.draft.options().iter().cloned());
-            options.push(Alternative::new(DONE, "The task is already done."));
-        }
-        options.push(Alternative::new(pick::NONE, "No control brings the task closer."));
-        let instructions = format!(
-            "The task is: {task}\n{}\nWhich control should be used next? A button or link is clicked, a checkbox is \
-             switched, and an option is chosen.",
-            self.progress()
-        );
-        Question::new(&case.draft.id, task, Shape::Choice { pool: case.draft.pool(), options })
-            .instructions(case.instructions(instructions))
-            .into()
-    }
-
-    /// What code knows of the task so far, in sentences.
-    fn progress(&self) -> String {
-        let task = self.action.task;
-        let names = |applied: bool| {
-            let inputs = task.inputs.iter().filter(|input| input.applied == applied && !input.quoted);
-            inputs.map(|input| input.name.as_str()).collect::<Vec<_>>().join(", ")
-        };
-        let clicks = task.history.iter().filter(|event| event.operation == "click");
-        let clicked: Vec<String> = clicks.filter_map(|event| Some(event.target.as_ref()?.label())).collect();
-        let facts = [
-            ("Already entered: ", names(true)),
-            ("Still to be entered, in a form that is not open yet: ", names(false)),
-            ("Already clicked: ", clicked.join(", ")),
-            (
-                "The user's own check ",
-                if task.until == Some(false) { "does not hold yet".into() } else { String::new() },
-            ),
-        ];
-        facts.iter().filter(|(_, fact)| !fact.is_empty()).map(|(lead, fact)| format!("{lead}{fact}. ")).collect()
     }
 
     /// In "change the email of the user", the email is an input and the user is what to look for.
@@ -340,7 +248,9 @@ impl Turn<'_> {
 
     /// The task has words that code could not place, and the form has switches that they may mean.
     fn may_name_more(&self, form: &Form) -> bool {
-        let topic = form.topic();
+        let used = self.action.task.history.iter().filter_map(|event| event.target.as_ref());
+        let mut topic = form.topic();
+        topic.extend(form.controls.iter().chain(used).flat_map(verbs::name));
         let unplaced = self.objects().iter().filter(|object| !topic.contains(object)).count();
         follows_instructions() && unplaced > 1 && form.controls.iter().any(|control| control.is_toggle())
     }

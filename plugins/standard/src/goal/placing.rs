@@ -4,8 +4,9 @@ use jevhost_sdk::{Decision, Node, Status, Verdict};
 
 use super::brief::{Brief, Quote};
 use super::form::Form;
+use super::leads;
 use crate::bind::{self, Name};
-use crate::english::terms;
+use crate::english::{covers, terms};
 use crate::{Case, pick};
 
 /// What code can tell about each input in one form. `None` is for the judge.
@@ -15,8 +16,11 @@ pub fn settle(brief: &Brief, inputs: &[Case], form: &Form) -> Vec<Option<Verdict
     let mut verdicts: Vec<Option<Verdict>> =
         inputs.iter().map(|case| if quote(brief, case).is_none() { settled.next().flatten() } else { None }).collect();
     for (index, case) in inputs.iter().enumerate() {
-        let Some(quote) = quote(brief, case) else { continue };
         let free = free_fields(form, &verdicts);
+        let Some(quote) = quote(brief, case) else {
+            verdicts[index] = verdicts[index].take().or_else(|| loose_radio(case, &free));
+            continue;
+        };
         verdicts[index] = match quote.is_value(brief) {
             true => place_quote(quote, &free, inputs.len() == 1).filter(|_| case.may_settle),
             false => Some(Verdict::new(Status::None, "it names something on the page")),
@@ -60,6 +64,19 @@ fn quote<'a>(brief: &'a Brief, case: &Case) -> Option<&'a Quote> {
 fn free_fields(form: &Form, verdicts: &[Option<Verdict>]) -> Vec<Node> {
     let is_taken = |field: &Node| verdicts.iter().flatten().any(|verdict| verdict.keys.contains(&field.key()));
     form.fields.iter().filter(|field| !is_taken(field)).cloned().collect()
+}
+
+/// Radio buttons that no group holds together: the one that shows the input, or one under its name.
+fn loose_radio(case: &Case, free: &[Node]) -> Option<Verdict> {
+    let (mark, name) = (format!("[input:{}]", case.draft.subject), terms(&Name::of(case).spoken));
+    let radios = || free.iter().filter(|field| field.role == "radio" && case.may_settle);
+    let is_under_name = |radio: &&Node| {
+        let caption = Node::get(radio.n - 1).filter(|before| !before.is_field());
+        let follows_name = caption.is_some_and(|caption| terms(&caption.text) == name);
+        !name.is_empty() && (follows_name || covers(&terms(leads::nearest_place(radio)), &name))
+    };
+    let radio = radios().find(|radio| radio.text == mark).or_else(|| radios().find(is_under_name))?;
+    Some(Verdict::node(radio, "it is one of these radio buttons"))
 }
 
 fn place_quote(quote: &Quote, free: &[Node], is_alone: bool) -> Option<Verdict> {

@@ -94,6 +94,12 @@ pub fn is_button(node: &Node) -> bool {
     node.has_role(&["button", "clickable"]) && !node.is_field()
 }
 
+pub fn is_search_field(node: &Node) -> bool {
+    node.role == "searchbox"
+        || says(node, SEARCHING)
+        || node.hint.as_ref().is_some_and(|hint| has(&terms(hint), SEARCHING))
+}
+
 /// `Next`, but not `Save and continue`.
 pub fn leads_on(node: &Node) -> bool {
     says(node, FORWARD) && !says(node, SAVING)

@@ -1,0 +1,66 @@
+//! The next action when nothing is left to type: the task is a click, a switch, or the end of a wizard.
+
+use jevhost_sdk::{Decision, Node, Status, Verdict, follows_instructions};
+
+use super::form::Form;
+use super::leads::{self, Lead};
+use super::{Turn, verbs};
+use crate::english::covers;
+
+impl Turn<'_> {
+    pub(super) fn act_without_values(&self, lead: Option<Lead>) -> Decision {
+        let page = Form { n: None, fields: Vec::new(), controls: self.controls.clone() };
+        let here = leads::topic();
+        let is_elsewhere = lead.as_ref().is_some_and(|lead| lead.node.role == "link" && !covers(&here, &lead.matched));
+        if let Some(button) = self.confirmation().filter(|_| self.action.may_settle) {
+            if let Some(setting) = self.setting(&page) {
+                return setting;
+            }
+            return Verdict::node(&button, "it confirms what was just asked for").into();
+        }
+        // The inputs have gone with an earlier page, and a link to a new form would only start over.
+        if self.is_under_way() {
+            let nothing = || Verdict::new(Status::None, "no button finishes the form").into();
+            return self.setting(&page).unwrap_or_else(|| if follows_instructions() { self.ask() } else { nothing() });
+        }
+        let switched = self.action.task.history.last().filter(|event| event.operation != "click");
+        let switched = switched.and_then(|event| event.target.as_ref());
+        if is_elsewhere && switched.is_none() {
+            return self.follow(lead);
+        }
+        if let Some(setting) = self.setting(&page) {
+            return setting;
+        }
+        let form = switched.map(|control| Form::new(control.form, control.n, &[], &self.controls));
+        match form.as_ref().and_then(|form| form.save_button(&self.brief)) {
+            Some(button) if self.action.may_settle => Verdict::node(button, "it saves the settings").into(),
+            _ => self.follow(lead),
+        }
+    }
+
+    /// The button of a page that asks "are you sure?", or that shows a wizard's entries for review.
+    pub(super) fn confirmation(&self) -> Option<Node> {
+        let last = self.action.task.history.last()?.target.as_ref()?;
+        let went_on = verbs::says(last, verbs::FORWARD);
+        let appeared = self.action.task.last.as_ref()?.appeared.find().roles(&["button"]).all();
+        let is_new =
+            |control: &&Node| appeared.iter().any(|node| node.n == control.n) || (went_on && control.text == last.text);
+        let new: Vec<Node> = self.controls.iter().filter(is_new).cloned().collect();
+        if went_on {
+            let form = Form { n: None, fields: Vec::new(), controls: new };
+            let is_named = |button: &&Node| {
+                verbs::name(button).iter().any(|term| self.brief.asks_to(term)) || verbs::says(button, verbs::SAVING)
+            };
+            return form.save_button(&self.brief).filter(is_named).or(form.next_button()).cloned();
+        }
+        let deed = verbs::name(last).into_iter().find(|term| self.brief.asks_to(term) && !verbs::is_plain(term));
+        let agrees = |button: &Node| match &deed {
+            Some(deed) => {
+                verbs::says(button, verbs::AGREEING) || (verbs::name(button).contains(deed) && !self.is_reading_back())
+            }
+            None => self.is_reading_back() && verbs::says(button, &["confirm", "yes"]),
+        };
+        let mut agreeing = new.into_iter().filter(agrees).filter(|button| !verbs::says(button, verbs::DECLINING));
+        agreeing.next().filter(|_| agreeing.next().is_none())
+    }
+}
