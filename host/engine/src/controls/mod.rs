@@ -55,7 +55,7 @@ impl Session {
         }
     }
 
-    async fn write_text(
+    pub(crate) async fn write_text(
         &mut self,
         found: &mut Found,
         text: Typed,
