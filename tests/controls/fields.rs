@@ -26,7 +26,7 @@ fn styled_inputs_whose_real_element_is_hidden() {
     let page = r#"<form method=post action=/save>
         <p><input type=checkbox id=a name=gone hidden><label for=a>Undisplayed</label>
         <p><label><input type=checkbox name=clipped style="position: absolute; width: 1px; height: 1px; clip-path: inset(50%)">Clipped</label>
-        <p><span style="position: relative"><input type=checkbox name=under aria-label=Decorated><i style="position: absolute; inset: 0; background: grey"></i></span>
+        <p><span style="position: relative" onclick="firstChild.checked = true"><input type=checkbox name=under aria-label=Decorated><i style="position: absolute; inset: 0; background: grey"></i></span>
         <p><label><input type=checkbox name=terms style="opacity: 0; position: absolute; left: -999px">I take <a href=/terms>all of the long terms</a></label>
         <p><button>Send</button></form>"#;
     let steps =

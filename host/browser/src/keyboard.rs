@@ -59,7 +59,7 @@ struct Begun {
     length: usize,
     /// The page hears of the text only when the field is left.
     deaf: bool,
-    /// Where to take the pointer, which a click has left where the field may open a picker.
+    /// Nothing has begun: the pointer must first come here, since a click has left it where the field may open a picker.
     rest: Option<Point>,
 }
 
@@ -157,9 +157,10 @@ impl Core {
 
     pub async fn write(&self, field: &Located, text: &str, writing: Writing) -> Attempt {
         let session = self.tab()?.session;
-        let begun: Begun = self.at_field(field, "beginWriting", text.into()).await?;
+        let mut begun: Begun = self.at_field(field, "beginWriting", text.into()).await?;
         if let Some(point) = begun.rest {
             self.move_pointer(&session, point).await?;
+            begun = self.at_field(field, "beginWriting", text.into()).await?;
         }
         if begun.editor {
             // An editor keeps a selection of its own.

@@ -158,7 +158,7 @@ export const agent = {
     if ("obstacle" in found && found.obstacle === "hidden") found = await aim(target, { ...needs, scroll: "center" });
     if ("obstacle" in found) return found;
     if (name === "chooseOptions") return chooseOptions(target, argument);
-    return { ...beginWriting(target, argument), rest: takeStrayPointer(target.id) ? found.points[0] : undefined };
+    return takeStrayPointer(target.id) ? { rest: found.points[0] } : beginWriting(target, argument);
   },
 
   /**
