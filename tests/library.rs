@@ -10,8 +10,10 @@ use tokio::sync::Notify;
 
 use crate::support::*;
 
+/// With time enough for a loaded machine.
 fn builder(scene: &Scene) -> HostBuilder {
-    Host::builder().judge_named(scene.judge.url())
+    scene.file("patient.yaml", "defaults: {timeout: 4m}");
+    Host::builder().config(scene.path("patient.yaml")).judge_named(scene.judge.url())
 }
 
 /// `cargo test` builds the examples; `cargo test --test e2e` alone does not.

@@ -31,7 +31,7 @@ fn await_end(ids: &[u32]) {
 #[test]
 fn no_browser_is_left_by_close_or_by_a_killed_client() {
     let scene = configured("<p>Cookies: [{{cookies}}]", "");
-    let mut agent = Agent::new(&scene, "");
+    let mut agent = Agent::new(&scene, "--config rules.yaml");
     agent.open(&scene, "/?cookie=seen=1").passes();
     agent.open(&scene, "/").says("[seen=1]");
     let browser = descendants(agent.server_id, &processes());
@@ -50,7 +50,7 @@ fn no_browser_is_left_by_close_or_by_a_killed_client() {
 fn a_call_that_is_cancelled_and_sent_again_commits_once() {
     let page = "<button onclick=\"save({order: 1}, '?together=2')\">Order</button>
         <button onclick='save({more: 1})'>More</button>";
-    let scene = configured(page, "defaults: {timeout: 4m}");
+    let scene = configured(page, "");
     let mut agent = agent_on(&scene);
     let steps = json!([{"click": "Order"}, {"click": "More"}]);
     agent.begin("steps", json!({"steps": steps}));

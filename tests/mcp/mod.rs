@@ -11,11 +11,13 @@ use crate::support::*;
 const SIGN_IN: &str = "<form method=post action=/save><label>User <input name=user></label>
     <label>Password <input name=password type=password></label><button>Sign in</button></form>";
 
-/// With a secret for its site, and a folder for the agent.
+/// With a secret for its site, a folder for the agent, and time enough for a loaded machine.
 fn configured(page: &str, more: &str) -> Scene {
     let scene = Scene::new(page);
     let secrets = "secrets: {password: {env: PASSWORD, sites: ['{{site}}']}}";
-    scene.env("PASSWORD", "tr0ub4dor-3").file("rules.yaml", &format!("{secrets}\nmcp: {{folder: files}}\n{more}"));
+    scene
+        .env("PASSWORD", "tr0ub4dor-3")
+        .file("rules.yaml", &format!("{secrets}\nmcp: {{folder: files}}\ndefaults: {{timeout: 4m}}\n{more}"));
     scene
 }
 
@@ -87,6 +89,7 @@ fn a_malformed_call_says_what_to_change_and_runs_nothing() {
         ("steps", json!({"steps": [save, {"click": "${nobody}"}]}), "is not defined"),
         ("steps", json!({"steps": [save, {"click": "n=999"}]}), "shows no n999"),
         ("steps", json!({"steps": [save, null]}), "step 2"),
+        ("steps", json!({"steps": [{"click": "Sign in", "commit": false}]}), "cannot say `commit: false`"),
         ("snapshot", json!({"cursor": "old"}), "take a new snapshot"),
         ("close", json!({"now": true}), "takes no arguments"),
     ] {

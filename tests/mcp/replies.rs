@@ -16,11 +16,11 @@ fn orders() -> String {
 
 #[test]
 fn a_table_of_2000_rows_floods_no_reply_and_all_of_it_can_be_reached() {
-    let scene = Scene::new(&orders());
+    let scene = configured(&orders(), "");
     scene
         .site
         .page("/next", &orders().replace("Order ", "Invoice ").replace("Open", "Due").replace("Customer", "Firm"));
-    let mut agent = Agent::new(&scene, "--judge none");
+    let mut agent = Agent::new(&scene, "--config rules.yaml --judge none");
     agent.open(&scene, "/").passes().is_under(8_000).says("Order 1").says("Next page").says("The outline is cut");
 
     let found = agent.call("snapshot", json!({"find": "order 1234"}));

@@ -6,7 +6,7 @@ use serde_json::Value;
 pub struct Answer {
     /// True for yes.
     pub answer: bool,
-    /// As in the output of a flow's `ask` step.
+    /// Of yes, whichever the answer is.
     pub probability: f64,
 }
 

@@ -45,7 +45,12 @@ impl Driver {
 
     /// Reads and checks the steps of the agent's next call.
     pub fn read_agent_steps(&self, loader: &Loader<'_>, steps: &[serde_json::Value]) -> Result<Vec<Step>, Error> {
-        self.checked(self.reading(|agent| loader.agent_steps(steps, agent))?)
+        let flow = Flow { steps: self.reading(|agent| loader.agent_steps(steps, agent))?, ..Flow::default() };
+        // Guards would be told that a save is none.
+        if flow.all_steps().iter().any(|step| step.modifiers.commit == Some(false)) {
+            return Err(Error::new("an agent cannot say `commit: false`").hint("leave it out"));
+        }
+        self.checked(flow.steps)
     }
 
     pub fn read_agent_target(&self, loader: &Loader<'_>, target: &str) -> Result<Target, Error> {
