@@ -80,7 +80,7 @@ fn each_save_of_a_person_becomes_a_pair_whose_subject_does_not_hold_it() {
     watch.interrupt();
     watch.wait().passes().never_says("bug");
 
-    assert_eq!(scene.site.saved()[0], json!({"label": "Praise"}));
+    assert_eq!(scene.site.saved(), json!([{"label": "Bug"}, {"label": "Praise"}]));
     let pairs = pairs(&scene, "pairs.jsonl");
     let outcomes: Vec<_> =
         pairs.iter().map(|pair| json!([pair["proposal"], pair["actual"], pair["verdict"]])).collect();

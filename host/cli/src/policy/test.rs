@@ -146,7 +146,10 @@ async fn pairs(args: &Args, shelf: &Shelf, file: PathBuf) -> Result<Vec<Tested>,
             let (then, subject) = (pair.recorded(), &pair.subject);
             let [expected, reply] = [&then, &now].map(|said| json!({"reply": said.in_words(subject), "why": said.why}));
             tested.push(Tested { place, name: subject.in_words(), passed: now.is_like(&then), expected, reply });
-            pair = if now.is_like(&then) { pair } else { pair.updated(&policy, now) };
+            if !now.is_like(&then) {
+                pair.subject.settings = args.shelf.settings.clone().unwrap_or(pair.subject.settings);
+                pair = pair.updated(&policy, now);
+            }
         }
         updated.iter().for_each(|updated| updated.append(&pair));
     }
