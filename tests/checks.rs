@@ -65,6 +65,13 @@ fn a_false_check_fails_and_says_what_is_there() {
 }
 
 #[test]
+fn an_optional_step_skips_a_target_that_is_hidden() {
+    let scene = Scene::new(BASKET);
+    let ran = scene.flow("steps: [{click: 'css=#late', optional: true, timeout: 100ms}]").run("--judge none");
+    assert_eq!(ran.passes().last_step()["status"], "skipped");
+}
+
+#[test]
 fn a_check_is_polled_until_it_holds() {
     let scene = Scene::new("<p id=note></p><script>setTimeout(() => note.textContent = 'Ready', 1500)</script>");
     scene.flow("timeout: 60s\nsteps: [assert: {text: Ready}]").run("--judge none").passes();

@@ -272,7 +272,11 @@ impl Counsel {
                         format!("the page tried to go to {url}, which `allow` does not cover"),
                     ));
                 }
-                Event::Refused { url, .. } => tracing::debug!(url = self.redactor().url(&url), "kept in by `allow`"),
+                Event::Refused { url, .. } => {
+                    let url = self.redactor().url(&url);
+                    let origin = url::Url::parse(&url).map_or(url, |url| url[..url::Position::BeforePath].to_owned());
+                    self.host.warn(format!("`allow` kept in requests to {origin}"));
+                }
             }
         }
     }

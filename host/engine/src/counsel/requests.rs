@@ -33,7 +33,10 @@ impl Counsel {
                 }
                 Ok(_) => {}
                 // A beacon or a poll is kept in, but no step asked for it.
-                Err(failure) if request.background && failure.reason != Reason::PolicyError => return Ok(false),
+                Err(failure) if request.background && failure.reason != Reason::PolicyError => {
+                    self.host.warn(format!("the page could not {failure}"));
+                    return Ok(false);
+                }
                 Err(failure) => return Err(failure),
             }
         }

@@ -63,7 +63,7 @@ impl Session {
         let is_forgiven = |failure: &Failure| {
             self.modifiers.optional
                 && !self.has_acted
-                && matches!(failure.reason, Reason::NotFound | Reason::Unsure | Reason::Ambiguous)
+                && matches!(failure.reason, Reason::NotFound | Reason::Hidden | Reason::Unsure | Reason::Ambiguous)
         };
         let (mut result, exchanges) = {
             let mut current = self.counsel.current();
