@@ -161,7 +161,7 @@ fn read<'a>(models: &mut Models, pieces: &'a [Piece], claim: &str, guard: &Guard
         |&((piece, coverage), likeness): &((&Piece, f32), f32)| likeness + (coverage + standing(piece)) / 2.0;
     let shortlist = ranked.into_iter().zip(likeness).sorted_by(|a, b| relevance(b).total_cmp(&relevance(a)));
     let is_worth_reading = |&((piece, coverage), likeness): &((&Piece, f32), f32)| {
-        piece.is_notice() || likeness + coverage >= RELEVANT || likeness > SUSPICIOUS
+        piece.is_notice() || is_relevant(piece, coverage, likeness) || likeness > SUSPICIOUS
     };
     let shortlist = shortlist.filter(is_worth_reading).take(READ).collect_vec();
     let said = words(claim);
@@ -170,11 +170,16 @@ fn read<'a>(models: &mut Models, pieces: &'a [Piece], claim: &str, guard: &Guard
     let reading = |(((piece, coverage), likeness), inference): (((&'a Piece, f32), f32), Inference)| {
         let (entailment, contradiction) = (inference.entailment(), inference.contradiction());
         tracing::trace!(claim, premise = piece.sentence, coverage, likeness, entailment, contradiction);
-        let is_weak = piece.kind == Kind::Offer || guard.missing_marks(piece) > 0 || likeness + coverage < RELEVANT;
+        let is_weak =
+            piece.kind == Kind::Offer || guard.missing_marks(piece) > 0 || !is_relevant(piece, coverage, likeness);
         let support = if is_weak && entailment < BEYOND_DOUBT { 0.0 } else { entailment };
         Reading { piece, coverage, likeness, support, contradiction }
     };
     Ok(shortlist.into_iter().zip(models.nli.infer(&pairs)?).map(reading).collect())
+}
+
+fn is_relevant(piece: &Piece, coverage: f32, likeness: f32) -> bool {
+    piece.kind == Kind::Passage || likeness + coverage >= RELEVANT
 }
 
 pub(crate) fn sentence(text: &str) -> String {

@@ -22,6 +22,8 @@ pub(crate) struct Piece {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Text,
+    /// Of the caller's own text, all of which is to the point.
+    Passage,
     /// A value with its label: `Status: Open`.
     Fact,
     /// An alert or a status: what the page says has just happened.
@@ -66,7 +68,7 @@ impl<'a> Evidence<'a> {
         self.pieces.get_or_init(|| {
             let sentences = match self.page() {
                 Some(page) => of_page(page, &self.state.shown),
-                None => passages(&self.state.text).into_iter().map(|passage| (passage, Kind::Text)).collect(),
+                None => passages(&self.state.text).into_iter().map(|passage| (passage, Kind::Passage)).collect(),
             };
             let piece = |(sentence, kind): (String, Kind)| Piece { words: words(&sentence), sentence, kind };
             sentences.into_iter().map(piece).collect()

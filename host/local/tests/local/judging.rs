@@ -105,7 +105,7 @@ async fn what_a_page_only_supposes_or_says_of_another_is_not_so() {
     let warning = page("\n- alert \"One more try before your card is blocked.\"");
     assert!(yes(&warning, "the card has been blocked").await < 0.9);
     let queue =
-        "\n- list \"Songs\":\n  - listitem \"Red Kite\"\n  - listitem \"Low Tide\"\n- text \"Now playing: Low Tide\"";
+        "\n- list \"Songs\":\n  - listitem \"Red Kite\"\n  - listitem \"Low Tide\"\n- 'text \"Now playing: Low Tide\"'";
     assert!(yes(&page(queue), "Red Kite is playing").await < 0.9);
     assert!(yes(&page("\n- alert \"Enter a valid address.\""), "nothing went wrong").await < 0.9);
 }
