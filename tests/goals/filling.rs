@@ -145,7 +145,7 @@ fn the_embedded_judge_binds_a_name_that_no_label_has() {
         "<h1>New boat</h1><form method=post action=/save><label>Name <input name=name></label>
         <label>Colour <input name=colour></label> <label>Telephone <input name=phone></label><button>Save</button></form>",
     );
-    scene.flow("steps: [goal: {task: Add a boat, values: {name: Tern, phone_number: 0214770000, hull_colour: Teal}}]");
+    scene.flow("steps: [goal: {task: Add a boat, values: {name: Tern, phone_number: 0214770000, color: Teal}}]");
     let ran = scene.run("--judge local");
     assert_eq!(ran.ends(0, "readback").flow()["usage"]["requests"], 1);
     assert_eq!(scene.site.saved(), json!([{"name": "Tern", "colour": "Teal", "phone": "0214770000"}]));
