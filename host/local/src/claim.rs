@@ -133,8 +133,12 @@ fn is_denied_elsewhere(
     let others = pieces.iter().filter(could_deny).take(RANKED).collect_vec();
     let likeness = models.embedder.likeness(&others.iter().map(|other| (claim, &*other.sentence)).collect_vec())?;
     let nearest = others.into_iter().zip(likeness).sorted_by(|a, b| b.1.total_cmp(&a.1));
-    let nearest = nearest.filter(|(_, likeness)| is_prose || *likeness > SUSPICIOUS).take(READ);
-    let pairs = nearest.map(|(other, _)| (other.sentence.clone(), sentence(claim))).collect_vec();
+    // `Now playing: Low Tide` is little like a claim about another song, and denies it.
+    let gives_a_value =
+        |pair: &[Word]| missing.iter().any(|word| word.resembles(&pair[0])) && (pair[1].capital || pair[1].numeric);
+    let nearest = nearest
+        .filter(|(other, likeness)| is_prose || *likeness > SUSPICIOUS || other.words.windows(2).any(gives_a_value));
+    let pairs = nearest.take(READ).map(|(other, _)| (other.sentence.clone(), sentence(claim))).collect_vec();
     Ok(models.nli.infer(&pairs)?.iter().any(|inference| inference.contradiction() > DISAGREEMENT))
 }
 
