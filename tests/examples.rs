@@ -15,10 +15,11 @@ fn the_demo_runs_to_its_end_with_the_embedded_judge() {
 #[test]
 fn a_goal_that_was_recorded_replays_on_a_list_that_has_grown() {
     let (demo, scene) = Demo::with_examples("demo");
-    for origin in [demo.origin.clone(), demo.origin.replace("127.0.0.1", "localhost")] {
+    let depot = format!("{} --config _depot.yaml", demo.origin.replace("127.0.0.1", "localhost"));
+    for site in [&demo.origin, &depot] {
         let flow = scene.read("goal.yaml");
-        scene.suite(&format!("goal.yaml --base-url {origin} --lock record --judge local")).passes();
+        scene.suite(&format!("goal.yaml --base-url {site} --lock record --judge local")).passes();
         scene.file("goal.yaml", &flow.replace("Coffee", "Coffee and Tea"));
-        scene.suite(&format!("goal.yaml --base-url {origin} --lock replay --judge none")).passes();
+        scene.suite(&format!("goal.yaml --base-url {site} --lock replay --judge none")).passes();
     }
 }

@@ -8,7 +8,7 @@ steps:
   - click: the link to add a supplier
   - form:
       Name: Nordlys Bakery
-      Email address: post@nordlys.example
+      Email: post@nordlys.example
       City: Tromsø
       Country: Norway
       Preferred: true
