@@ -21,6 +21,8 @@ use crate::session::{Deed, Found, Operation};
 pub(super) struct Commit {
     pub before: Seen,
     pub made: Move,
+    /// The policies took it for the save, whether or not it sent anything.
+    pub is_save: bool,
     requests: Vec<wit::Request>,
     alert: Option<String>,
     was_declined: bool,
@@ -41,6 +43,7 @@ impl Commit {
         Self {
             before: before.clone(),
             made,
+            is_save: false,
             requests: writes.iter().map(|write| session.counsel.write_for_policies(before, write)).collect(),
             alert: dialogs.iter().rfind(|dialog| dialog.kind == "alert").map(|dialog| dialog.message.clone()),
             was_declined: dialogs.iter().any(|dialog| dialog.answer == "dismiss"),
@@ -143,6 +146,10 @@ impl Pursuit<'_> {
         }
         if is_until_met {
             return Ok((Some(Progress::Passed(Reason::Verified)), said));
+        }
+        // A wizard's next page may sum up what has been entered, and none of it is stored yet.
+        if !commit.is_save && !commit.is_sent() {
+            return Ok((None, said));
         }
         let carried = || self.inputs.iter().filter(|input| input.is_unsaved());
         let differences = carried().filter(|input| input.readback == Readback::Different).map(|input| {

@@ -46,7 +46,8 @@ impl Pursuit<'_> {
             _ => failure,
         })?;
 
-        let commit = Commit::new(self.session, seen, &effects, next, dialogs_before);
+        let mut commit = Commit::new(self.session, seen, &effects, next, dialogs_before);
+        commit.is_save = saves;
         self.has_committed |= saves || commit.is_sent();
         self.session.counsel.current().aftermath = Some(commit.aftermath());
         if saves { self.prove(commit).await } else { self.after_advance(commit, submits).await }
@@ -146,7 +147,7 @@ impl Pursuit<'_> {
             if commit.is_sent() && !has_moved && !self.has_pending() {
                 return self.prove(commit).await;
             }
-            if let Some(progress) = self.assess(&commit, &seen).await?.0.filter(|_| commit.is_sent()) {
+            if let Some(progress) = self.assess(&commit, &seen).await?.0 {
                 return Ok(progress);
             }
         }
