@@ -57,7 +57,8 @@ fn presence(models: &mut Models, pieces: &[Piece], claim: &str) -> Result<f32> {
     let said = words(claim);
     let guard = Guard::new(&said, pieces);
     let readings = read(models, pieces, claim, &guard)?;
-    let best = readings.iter().max_by(|a, b| a.support.total_cmp(&b.support));
+    let credit = |reading: &Reading| reading.support - if is_prose(reading.piece) { 1.0 - BEYOND_DOUBT } else { 0.0 };
+    let best = readings.iter().filter(|it| it.support > 0.0).max_by(|a, b| credit(a).total_cmp(&credit(b)));
     let is_stated = |word: &Word| {
         best.is_some_and(|it| !it.piece.is_record() && it.piece.kind != Kind::Offer && word.is_in(&it.piece.words))
     };
@@ -75,7 +76,7 @@ fn presence(models: &mut Models, pieces: &[Piece], claim: &str) -> Result<f32> {
     let is_denied = readings.iter().any(|other| disagrees(other, best))
         || is_denied_elsewhere(models, pieces, claim, &guard, best.piece)?;
     Ok(match is_denied {
-        true if best.support < BEYOND_DOUBT => NEVER,
+        true if yes < UNDECIDED => NEVER,
         true => UNDECIDED,
         false => yes,
     })
@@ -112,6 +113,10 @@ fn disagrees(other: &Reading, best: &Reading) -> bool {
         && other.contradiction > DISAGREEMENT
 }
 
+fn is_prose(piece: &Piece) -> bool {
+    !piece.is_notice() && piece.words.len() >= PROSE_WORDS && piece.words.iter().filter(|word| word.filler).count() > 2
+}
+
 /// What the guard kept out may still speak against a claim: a piece with the words that its support lacks, and,
 /// if that support is running text, which any visitor may have written, the page's own fields and notices.
 fn is_denied_elsewhere(
@@ -121,9 +126,7 @@ fn is_denied_elsewhere(
     guard: &Guard,
     support: &Piece,
 ) -> Result<bool> {
-    let is_prose = !support.is_notice()
-        && support.words.len() >= PROSE_WORDS
-        && support.words.iter().filter(|word| word.filler).count() > 2;
+    let is_prose = is_prose(support);
     let missing = guard.missing(support);
     let could_deny = |piece: &&Piece| match piece.kind {
         Kind::Offer | Kind::Record(_) => false,
@@ -176,7 +179,9 @@ fn read<'a>(models: &mut Models, pieces: &'a [Piece], claim: &str, guard: &Guard
         tracing::trace!(claim, premise = piece.sentence, coverage, likeness, entailment, contradiction);
         let is_weak =
             piece.kind == Kind::Offer || guard.missing_marks(piece) > 0 || !is_relevant(piece, coverage, likeness);
-        let support = if is_weak && entailment < BEYOND_DOUBT { 0.0 } else { entailment };
+        let kept = words(&asserted(&piece.sentence, &said));
+        let is_supposed = said.iter().any(|word| !word.filler && word.is_in(&piece.words) && !word.is_in(&kept));
+        let support = if is_supposed || is_weak && entailment < BEYOND_DOUBT { 0.0 } else { entailment };
         Reading { piece, coverage, likeness, support, contradiction }
     };
     Ok(shortlist.into_iter().zip(models.nli.infer(&pairs)?).map(reading).collect())
