@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use crate::context::{Core, Ownership};
 use crate::link::{Incoming, list, string};
 use crate::navigate::explain;
-use crate::state::{LOAD_GRACE, Phase, START_GRACE, State, Tab, Transfer, is_inherited};
+use crate::state::{LOAD_GRACE, POPUP_GRACE, Phase, START_GRACE, State, Tab, Transfer, is_inherited};
 use crate::traffic::status_of;
 use crate::{BrowserError, DialogAnswer, DialogKind, Event, Navigation, script};
 
@@ -77,7 +77,7 @@ impl Core {
             }
             "Page.frameStoppedLoading" => state.frame(frame).phase = Phase::Idle,
             "Page.windowOpen" => {
-                state.coming_popup = Some((self.clock.after(START_GRACE), string(&params["url"]).to_owned()))
+                state.coming_popup = Some((self.clock.after(POPUP_GRACE), string(&params["url"]).to_owned()))
             }
             "Page.javascriptDialogOpening" => self.ask_about_dialog(state, session, params),
             "Page.fileChooserOpened" => state.latest.chooser = Some((session.clone(), params.clone())),
@@ -165,7 +165,7 @@ impl Core {
             }
             let is_blank = state.coming_popup.take().is_some_and(|(_, url)| is_inherited(&url));
             if !opener.is_empty() && !is_blank {
-                state.frame(id).phase = Phase::Asked(self.clock.after(START_GRACE));
+                state.frame(id).phase = Phase::Asked(self.clock.after(POPUP_GRACE));
             }
         }
         let is_borrowed = matches!(self.ownership, Ownership::Borrowed { .. });

@@ -9,7 +9,7 @@ use crate::act::Attempt;
 use crate::context::{Core, PATIENCE};
 use crate::error::{BrowserError, Result};
 use crate::link::{BROWSER, list, string};
-use crate::state::{Phase, START_GRACE, Tab};
+use crate::state::{Phase, Tab};
 use crate::{Navigation, Obstacle};
 
 /// Chromium's code for a failed request, in plain words.
@@ -75,7 +75,13 @@ impl Core {
             .as_u64()
             .and_then(|index| list(&history["entries"]).get(index.checked_sub(1)? as usize));
         let entry = earlier.filter(|entry| entry["url"] != "about:blank").ok_or(Obstacle::NoHistory)?;
-        Ok(self.travel(&tab, "Page.navigateToHistoryEntry", json!({"entryId": entry["id"]}), time).await?)
+        self.travel(&tab, "Page.navigateToHistoryEntry", json!({"entryId": entry["id"]}), time).await?;
+        let now = self.call(&tab.session, "Page.getNavigationHistory", json!({})).await;
+        if now.is_ok_and(|now| now["currentIndex"] == history["currentIndex"]) {
+            let url = string(&entry["url"]).to_owned();
+            return Err(BrowserError::Navigation { url, why: "the page was not left".to_owned() }.into());
+        }
+        Ok(())
     }
 
     pub async fn reload(&self, time: Duration) -> Result<()> {
@@ -86,7 +92,7 @@ impl Core {
         let before = {
             let mut state = self.state.lock();
             let frame = state.frame(&tab.id);
-            frame.phase = Phase::Asked(self.clock.after(START_GRACE));
+            frame.phase = Phase::Asked(self.clock.after(time));
             frame.url.clone()
         };
         self.link.send(&tab.session, method, params);

@@ -14,6 +14,8 @@ use crate::traffic::Traffic;
 
 /// A navigation that was asked for may never start, as to a `mailto:` link.
 pub(crate) const START_GRACE: Duration = Duration::from_millis(1000);
+/// A popup that was asked for may be blocked, and one that is not needs a process of its own first.
+pub(crate) const POPUP_GRACE: Duration = Duration::from_secs(5);
 /// A parsed page can be used, though an image or a frame keeps it from ever loading.
 pub(crate) const LOAD_GRACE: Duration = Duration::from_millis(2000);
 
