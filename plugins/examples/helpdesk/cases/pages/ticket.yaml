@@ -1,6 +1,6 @@
 page: {url: "https://desk.test/tickets/12", title: "Ticket 12"}
 nodes:
-- n1 status "Ticket #12 was created"
+- 'n1 status "Ticket #12 was created"'
 - n2 alert "Subject is required"
 - n3 button "Solve ticket"
 - n4 button "Close"
