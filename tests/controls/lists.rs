@@ -88,3 +88,21 @@ fn aria_listboxes_keep_what_is_chosen_already() {
         <li role=option aria-selected=true>Monday</li><li role=option>Tuesday</li><li role=option>Friday</li></ul>"#;
     assert_eq!(saved_by(page, "select: {target: Days, value: [Monday, Friday]}"), json!(["Friday"]));
 }
+
+#[test]
+fn widgets_whose_markup_misleads() {
+    // A field that takes no typing, a highlight that calls itself selected, and a native select kept for the form.
+    let page = r#"<form><select tabindex=-1 aria-label=Tags style="width: 1px; padding: 0; border: 0; appearance: none"><option>Red</select>
+        <div><span id=chips></span><input id=box role=combobox aria-label=Tags inputmode=none aria-expanded=false oninput="save('typed')"></div>
+        <ul id=list role=listbox hidden><li role=option aria-selected=true>Red</li><li role=option>Blue</li></ul>
+        <p><label for=lamp>Lamp</label> <span id=track style="display: inline-block; width: 40px; height: 20px"><input type=checkbox id=lamp style="position: absolute; width: 0; height: 0"></span>
+        </form><script>
+        const show = on => { list.hidden = !on; box.ariaExpanded = on };
+        box.onclick = () => show(true);
+        list.onclick = ({target}) => { save(target.textContent); chips.innerHTML += `<div>${target.textContent}</div>`; show(false) };
+        track.onclick = event => { event.preventDefault(); lamp.checked = true; save('lamp') }</script>"#;
+    assert_eq!(
+        saved_by(page, "select: {target: Tags, value: [Red, Blue]}\ncheck: Lamp"),
+        json!(["Red", "Blue", "lamp"])
+    );
+}
