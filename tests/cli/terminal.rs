@@ -86,6 +86,23 @@ fn a_person_approves_or_refuses() {
 }
 
 #[test]
+fn an_answer_that_was_typed_ahead_approves_nothing() {
+    let scene = Scene::new("<button onclick='save({paid: true})'>Pay now</button>");
+    scene.flow("policies: [{use: rules, settings: {approve: ['Pay*']}}]\nsteps: [click: Pay now, click: Pay now]");
+    let mut terminal = Terminal::start(&scene, &scene.command("run flow.yaml --judge none"), true);
+    terminal.answer("[y/N]", "y\ny");
+    scene.site.await_visits("/save", 1);
+    let started = Instant::now();
+    while scene.read("screen.txt").matches("[y/N]").count() < 2 {
+        assert!(started.elapsed() < PATIENCE, "{}", scene.read("screen.txt"));
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    terminal.answer("[y/N]", "n");
+    terminal.exits(4);
+    assert_eq!(scene.site.saved(), json!([{"paid": true}]));
+}
+
+#[test]
 fn rows_get_a_bar_and_no_color_makes_it_plain() {
     let scene = Scene::new("<label>Name <input></label>");
     scene.flow("steps: [form: {Name: '${name}'}]").file("rows.csv", "name\nAda\nBo\n");

@@ -3,6 +3,7 @@ use std::io::{self, IsTerminal, Write};
 use async_trait::async_trait;
 use jevhost_core::text::printable;
 use jevhost_engine::{Approval, Approver, Onlooker};
+use rustix::termios::{QueueSelector, tcflush};
 use tokio::sync::{Mutex, oneshot};
 
 /// Workers ask one at a time, so that an answer cannot go to another's question.
@@ -20,6 +21,8 @@ pub async fn prompt(question: &str) -> Option<String> {
     // A thread of its own: the runtime would wait at exit for one of its blocking threads.
     std::thread::spawn(move || {
         let answer = super::without_live_line(|| {
+            // What was typed before the question was shown is no answer to it.
+            tcflush(io::stdin(), QueueSelector::IFlush).ok()?;
             write!(io::stderr(), "{question} ").ok()?;
             io::stdin().lines().next()?.ok()
         });
