@@ -135,7 +135,7 @@ fn a_page_over_the_budget_is_narrowed_to_a_region() {
     let filler = "<p>The keeper of the keys shall keep the keys at all times of day.</p>".repeat(60);
     let scene = Scene::new(&format!("<section><h2>Rules</h2>{filler}<button>Print</button></section>{DOORS}"));
     scene.file("jevhost.yaml", "judge_limits: {state_tokens: 1500}");
-    scene.judge.pick("(region|button) .*Attic");
+    scene.judge.pick("Ventilate").pick_for("Which part", "Attic", 0.98);
     let ran = scene.flow(VAGUELY).run("");
     assert_eq!(ran.passes().last_step()["decisions"][0]["point"], "region");
     assert!(!scene.judge.received().last().unwrap().body.contains("keeper"));

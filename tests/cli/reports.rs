@@ -27,7 +27,7 @@ fn in_a_browser_the_html_report_shows_hostile_text_as_text() {
     // With no policy of its own, so that the escaping alone must hold.
     let report = scene.read("report.html");
     assert!(report.contains("default-src 'none'"));
-    scene.site.serve("/report", Reply::html(&report.replace("Content-Security-Policy", "X-None")));
+    scene.site.serve("/report", Reply::html(report.replace("Content-Security-Policy", "X-None")));
     let checks = json!([
         {"text": HOSTILE},
         {"target": "css=script, #planted", "count": 0},

@@ -33,7 +33,7 @@ pub(crate) struct Shared {
 
 impl Host {
     pub fn new(settings: Settings) -> Result<Self, Error> {
-        let sandbox = Sandbox::new(settings.policy_limits.clone(), settings.compiler.clone())
+        let sandbox = Sandbox::new(settings.policy_limits, settings.compiler.clone())
             .map_err(|error| policies::unusable(&error))?;
         let pairs = settings.pairs.as_deref().map(Pairs::open).transpose().map_err(Error::new)?.map(Arc::new);
         Ok(Self(Arc::new(Shared {

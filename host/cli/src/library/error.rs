@@ -9,18 +9,18 @@ use crate::Report;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call did not pass. Its text is redacted.
-pub struct Error(Box<Kind>);
+pub struct Error(Kind);
 
 enum Kind {
     BadInput(jevhost_flow::Error),
     Ended(Reason, String),
-    Ran(Report),
+    Ran(Box<Report>),
 }
 
 impl Error {
     /// `None` for bad input, such as a mistake in a flow or the configuration: then nothing ran.
     pub fn status(&self) -> Option<Status> {
-        match &*self.0 {
+        match &self.0 {
             Kind::BadInput(_) => None,
             Kind::Ended(reason, _) => Some(reason.status()),
             Kind::Ran(report) => Some(report.status()),
@@ -29,7 +29,7 @@ impl Error {
 
     /// The stable word for the cause; `None` for bad input.
     pub fn reason(&self) -> Option<Reason> {
-        match &*self.0 {
+        match &self.0 {
             Kind::BadInput(_) => None,
             Kind::Ended(reason, _) => Some(*reason),
             Kind::Ran(report) => report.0.reason,
@@ -38,15 +38,15 @@ impl Error {
 
     /// The steps that ran, with their decisions and what they sent.
     pub fn report(&self) -> Option<&Report> {
-        if let Kind::Ran(report) = &*self.0 { Some(report) } else { None }
+        if let Kind::Ran(report) = &self.0 { Some(report) } else { None }
     }
 
     pub(super) fn bad_input(error: jevhost_flow::Error) -> Self {
-        Self(Box::new(Kind::BadInput(error)))
+        Self(Kind::BadInput(error))
     }
 
     pub(super) fn ended(reason: Reason, message: impl Into<String>) -> Self {
-        Self(Box::new(Kind::Ended(reason, message.into())))
+        Self(Kind::Ended(reason, message.into()))
     }
 
     pub(super) fn failure(failure: Failure) -> Self {
@@ -54,13 +54,13 @@ impl Error {
     }
 
     pub(super) fn ran(report: Report) -> Self {
-        Self(Box::new(Kind::Ran(report)))
+        Self(Kind::Ran(Box::new(report)))
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let message = match &*self.0 {
+        let message = match &self.0 {
             Kind::BadInput(error) => {
                 write!(f, "{error}")?;
                 return error.remedy().map_or(Ok(()), |hint| write!(f, " ({hint})"));

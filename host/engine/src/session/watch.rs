@@ -159,7 +159,8 @@ async fn serve(
                     let value = control.read(context).await;
                     let saved = (visit.url.clone(), control.step, value.clone());
                     // A later save on a page that still shows the answer is about something else.
-                    if !value.is_empty() && !(value == control.at_opening && last.contains(&saved)) {
+                    let is_recorded = value == control.at_opening && last.contains(&saved);
+                    if !value.is_empty() && !is_recorded {
                         last.retain(|(_, step, _)| *step != control.step);
                         last.push(saved);
                         let _ =

@@ -119,7 +119,8 @@ fn objections(reading: &Reading) -> f32 {
     // A field's label starts with a capital whether or not it is the page's own.
     let is_field = reading.candidate.node.is_some_and(|node| node.is_field());
     let is_other = |word: &Word| {
-        word.capital && !word.is_in(&name) && !reading.candidate.has(word) && !(is_field && word.span.start == 0)
+        let starts_label = is_field && word.span.start == 0;
+        word.capital && !starts_label && !word.is_in(&name) && !reading.candidate.has(word)
     };
     let objections = [
         (reading.candidate.node.is_some_and(|node| description.miscalls(node)), OTHER_KIND),
