@@ -153,5 +153,5 @@ export async function mcp(site) {
   const reading = await count("@playwright/mcp, reading snapshots", peer, playwrightAgent(false), site);
   const searching = await count("@playwright/mcp, with browser_find", peer, playwrightAgent(true), site);
   against("jevhost's share of the bytes, against snapshots", ours / reading, 0.2);
-  console.log(`  the same against browser_find: ${(ours / searching).toFixed(2)}`);
+  against("the same against browser_find", ours / searching, 0.2);
 }
