@@ -101,6 +101,8 @@ fn a_claim_that_only_looks_checkable_goes_to_the_judge() {
         "the depot is valid",
         "one invoice is paid",
         "there are three errors",
+        "three vans are in",
+        "all vans are shown",
         "no van is moving",
         "Errors are not shown",
         "there is no purchase button",

@@ -78,6 +78,11 @@ fn matching(survey: &Survey, records: &[&Node], predicate: &[String], quantity: 
         return None;
     }
     let wanted = content(predicate);
+    // `two alerts are on` says more than that there are two, and `all results are shown` speaks of those that are not.
+    let only_counts = predicate.iter().all(|word| is_any(word, LINKING) || is_any(word, ON_SHOW));
+    if wanted.is_empty() && (!only_counts || matches!(quantity, Quantity::All)) {
+        return None;
+    }
     // In `has the urgent tag`, the last word is the caller's name for a column that the page need not name.
     let has_category = wanted.len() > 1
         && matches!(predicate, [have, the, ..] if is_any(have, &["has", "have"]) && is_any(the, &["the", "a", "an"]));

@@ -63,7 +63,7 @@ fn is_there(survey: &Survey, thing: &str, in_list: bool) -> Option<bool> {
         Some(_) if !in_list => has_phrase(&node.text, name),
         _ => fold(&node.text) == fold(name),
     };
-    if is_literal(thing) && scope.iter().any(is_said) {
+    if is_literal(thing) && scope.iter().filter(|node| node.role != "option" || node.is("selected")).any(is_said) {
         return Some(true);
     }
     // It may be spread over cells, or written in another order, and a list may be one that was not recognised.
