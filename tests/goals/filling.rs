@@ -178,3 +178,16 @@ fn searches_for_a_record_that_the_list_does_not_show() {
     run(&scene, r#"{task: Update the boat "Petrel", values: {harbour: Cobh}}"#).passes();
     assert_eq!(scene.site.saved(), json!([{"harbour": "Cobh"}]));
 }
+
+#[test]
+fn opens_closed_menus_until_one_names_the_task() {
+    let menu = |name: &str, link: &str| {
+        let open = "this.ariaExpanded = true; this.nextSibling.hidden = false";
+        format!("<button aria-expanded=false onclick='{open}'>{name}</button><p hidden>{link}</p>")
+    };
+    let menus = menu("Reports", "<a href=/tides>Tides</a>") + &menu("Fleet", "<a href=/new>New boat</a>");
+    let scene = Scene::new(&format!("<nav>{menus}</nav><h1>Marina</h1>"));
+    scene.site.page("/new", &boat_form("action=/save"));
+    scene.flow(&format!("steps: [goal: {ADD_BOAT}]")).run("--judge local").ends(0, "readback");
+    assert_eq!(scene.site.saved(), one_boat());
+}

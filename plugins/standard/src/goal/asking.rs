@@ -11,7 +11,7 @@ const DONE: &str = "__done__";
 const RIGHT_FORM: f64 = 0.5;
 
 impl Turn<'_> {
-    pub(super) fn is_right_form(&self, form: &Form) -> Result<bool, Question> {
+    pub(super) fn is_right_form(&self, form: &Form) -> Result<bool, Box<Question>> {
         let Some(heading) = form.foreign_heading(&self.brief) else { return Ok(true) };
         let id = format!("{}.form", self.action.draft.id);
         match self.action.answers.get(&id) {
@@ -22,7 +22,7 @@ impl Turn<'_> {
                 let instructions =
                     format!("The task is: {task}\nIs the form headed {heading:?} the one for this task?");
                 let statement = format!("New {}", self.brief.clauses[0].text.rsplit(' ').next().unwrap_or_default());
-                Err(Question::yes_no(id, statement).instructions(instructions))
+                Err(Question::yes_no(id, statement).instructions(instructions).into())
             }
         }
     }

@@ -1,10 +1,12 @@
 //! The controls that lead towards what a task names.
 
-use jevhost_sdk::{Node, find, page};
+use jevhost_sdk::{Node, Task, find, page};
 
 use super::brief::Brief;
 use super::verbs::{self, CREATING, DECLINING, DEEDS};
 use crate::english::{covers, is_form_of, terms};
+
+const MOST_MENUS: usize = 6;
 
 const NAMED: i32 = 4;
 const VERB: i32 = 3;
@@ -34,6 +36,24 @@ pub fn best(brief: &Brief, objects: &[String], controls: &[Node]) -> Option<Lead
         None => a.text == b.text && a.context == b.context,
     };
     leads.iter().all(|lead| is_same(&lead.node, &leads[0].node)).then(|| leads.swap_remove(0))
+}
+
+/// A menu of the site's navigation that has not been opened yet; one with a general name comes first.
+pub fn closed_menu<'a>(task: &Task, controls: &'a [Node]) -> Option<&'a Node> {
+    let used: Vec<&Node> = task.history.iter().filter_map(|event| event.target.as_ref()).collect();
+    let is_menu = |control: &&Node| {
+        let is_navigation =
+            ["navigation", "banner", "complementary", "menu"].iter().any(|role| control.context.contains(role));
+        control.is("collapsed")
+            && !control.is_field()
+            && is_navigation
+            && used.iter().all(|old| old.text != control.text)
+    };
+    let is_general =
+        |menu: &&Node| verbs::says(menu, &["settings", "admin", "administration", "manage", "more", "menu"]);
+    let menus = || controls.iter().filter(is_menu);
+    let opened = used.iter().filter(|old| old.is("collapsed")).count();
+    menus().find(is_general).or_else(|| menus().next()).filter(|_| opened < MOST_MENUS)
 }
 
 /// The terms of the page's title and first headings.

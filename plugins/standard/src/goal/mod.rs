@@ -76,7 +76,7 @@ impl Turn<'_> {
             match self.is_right_form(&form) {
                 Ok(true) => {}
                 Ok(false) => return move_on(lead),
-                Err(question) => return (self.all(Status::Later, ""), question.into()),
+                Err(question) => return (self.all(Status::Later, ""), (*question).into()),
             }
         }
         let (bindings, action) = self.work_on(&form);
@@ -166,6 +166,13 @@ impl Turn<'_> {
         match lead {
             Some(lead) if self.action.may_settle && (lead.is_exact || !follows_instructions()) => {
                 Verdict::node(&lead.node, "its words are the task's").into()
+            }
+            // A judge that compares names cannot guess what a closed menu holds.
+            None if self.action.may_settle && !follows_instructions() => {
+                match leads::closed_menu(self.action.task, &self.controls) {
+                    Some(menu) => Verdict::node(menu, "no control names the task, and this menu is closed").into(),
+                    None => self.ask(),
+                }
             }
             _ => self.ask(),
         }
