@@ -104,7 +104,7 @@ impl Quote {
         let is_name = verbs::has(&labels, &["rename"])
             || labels.last().is_some_and(|last| is_form_of(last, &["named", "called", "titled"]));
         labels.retain(|term| !verbs::is_plain(term) || is_form_of(term, &["name", "value"]));
-        if !self.before.last().is_some_and(|word| word == "to") {
+        if self.before.last().is_none_or(|word| word != "to") {
             labels.reverse();
         }
         if is_name {

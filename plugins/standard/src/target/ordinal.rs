@@ -49,7 +49,7 @@ pub fn nth<'a>(nodes: &[&'a Node], place: isize) -> Option<&'a Node> {
     let precedes = |a: &Node, b: &Node| a.bounds.zip(b.bounds).is_some_and(|(a, b)| Area::from(a).precedes(b.into()));
     let is_reversed = nodes.len() > 1 && nodes.windows(2).all(|pair| precedes(pair[1], pair[0]));
     let steps = place.unsigned_abs() - 1;
-    if (place < 0) == is_reversed { nodes.iter().nth(steps) } else { nodes.iter().nth_back(steps) }.copied()
+    if (place < 0) == is_reversed { nodes.get(steps) } else { nodes.iter().nth_back(steps) }.copied()
 }
 
 pub fn settle(case: &Case) -> Option<Verdict> {
