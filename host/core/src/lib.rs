@@ -6,6 +6,7 @@
 mod action;
 mod changes;
 mod context;
+mod grant;
 mod matcher;
 mod node;
 mod page;
@@ -22,6 +23,7 @@ pub mod text;
 
 pub use action::{Action, Gesture, Permit, Refusal, Review, Scroll, TabChoice, Target};
 pub use changes::Changes;
+pub use grant::{Grant, Grants, Trusted, UnknownGrant};
 pub use matcher::{Matcher, field_holds, numbers_in};
 pub use node::{Node, Rect, State};
 pub use page::{Capture, Frame, Handle, Page};

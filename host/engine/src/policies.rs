@@ -1,8 +1,8 @@
 //! From a flow's `policies` to its stack.
 
 use jevhost_core::SitePattern;
-use jevhost_flow::{Error, Flow, Grant, Options, PolicyEntry, PolicyOrigin, PolicySite, PolicySource, StepKind};
-use jevhost_policy::{Grants, LoadError, Mode, Source, Spec, Stack};
+use jevhost_flow::{Error, Flow, Options, PolicyEntry, PolicyOrigin, PolicySite, PolicySource, StepKind};
+use jevhost_policy::{LoadError, Mode, Source, Spec, Stack};
 
 use crate::Host;
 
@@ -37,10 +37,6 @@ pub(crate) fn unusable(error: &LoadError) -> Error {
     error.hint().into_iter().fold(Error::new(error), Error::hint)
 }
 
-pub(crate) fn grants(listed: &[Grant]) -> Grants {
-    listed.iter().filter_map(|grant| grant.to_string().parse().ok()).collect()
-}
-
 fn spec(entry: &PolicyEntry, base: Option<&SitePattern>) -> Spec {
     let site = |site: &PolicySite| match site {
         PolicySite::Base => base.cloned(),
@@ -54,7 +50,7 @@ fn spec(entry: &PolicyEntry, base: Option<&SitePattern>) -> Spec {
         sha256: entry.sha256.clone(),
         // A flow with no origin of its own must not run free of a policy for `base`: that then holds everywhere.
         sites: entry.sites.as_ref().and_then(|sites| sites.iter().map(site).collect()),
-        grants: entry.grants.as_deref().map(grants),
+        grants: entry.grants.clone(),
         mode: if entry.shadow { Mode::Shadow } else { Mode::Enforce },
         settings: entry.settings.clone(),
         named_by_flow: entry.origin == PolicyOrigin::Flow,

@@ -6,7 +6,7 @@ use jevhost_flow::{Config, Error, JudgeLimits, PolicyLimits};
 use jevhost_judge::Judge;
 use jevhost_policy::{Compiler, Limits, Trusted};
 
-use crate::{JudgeChoice, policies};
+use crate::JudgeChoice;
 
 /// What the operator sets for a whole run. No flow can change it.
 #[derive(Clone)]
@@ -59,17 +59,13 @@ impl Settings {
                 choice.make(config.model.as_deref(), judge_limits(&config.judge_limits))?
             }
         };
-        let trusted = config
-            .trusted
-            .as_ref()
-            .map(|trusted| trusted.iter().map(|(digest, grants)| (digest.clone(), policies::grants(grants))).collect());
         let defaults = Self::new(judge);
         Ok(Self {
             browser: config.browser.clone(),
             headed: config.headed,
             cdp: config.cdp.clone(),
             policy_limits: policy_limits(&config.policy_limits),
-            trusted,
+            trusted: config.trusted.clone(),
             pairs: config.pairs.clone(),
             max_requests: config.max_requests,
             downloads: config

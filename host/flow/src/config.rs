@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use indexmap::IndexMap;
-use jevhost_core::SitePattern;
+use jevhost_core::{SitePattern, Trusted};
 use regex::Regex;
 use url::Url;
 
 use crate::grammar::files;
 use crate::read::guards::{self, Declared};
 use crate::yaml::{Entry, Fields, Kind, Node};
-use crate::{Error, Grant, PolicyEntry, PolicyOrigin};
+use crate::{Error, PolicyEntry, PolicyOrigin};
 
 /// What the operator has set. Whatever is `None` was not given; a flag or the environment beats the rest.
 #[derive(Debug, Clone, Default)]
@@ -38,7 +37,7 @@ pub struct Config {
     pub allow: Option<Vec<SitePattern>>,
     pub redact: Vec<Regex>,
     /// If given, the only components that may load, by digest, with the most that each may be granted.
-    pub trusted: Option<IndexMap<String, Vec<Grant>>>,
+    pub trusted: Option<Trusted>,
     pub policies: Vec<PolicyEntry>,
     /// The one folder in which agents may read and write.
     pub mcp_folder: Option<PathBuf>,
@@ -204,7 +203,7 @@ fn report(node: &Node) -> Result<Report, Error> {
     Ok(Report { kind, path: path.map(|path| node.place().resolve(path)) })
 }
 
-fn trusted(node: &Node) -> Result<IndexMap<String, Vec<Grant>>, Error> {
+fn trusted(node: &Node) -> Result<Trusted, Error> {
     let entry = |entry: &Entry| Ok((guards::digest(&entry.key)?, guards::grants(&entry.value)?));
     node.entries()?.iter().map(entry).collect()
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indexmap::IndexMap;
-use jevhost_core::{Secret, SitePattern, Status};
+use jevhost_core::{Grants, Secret, SitePattern, Status};
 use regex::Regex;
 use url::Url;
 
@@ -121,7 +121,7 @@ pub struct PolicyEntry {
     /// `None` is everywhere.
     pub sites: Option<Vec<PolicySite>>,
     /// `None` if the entry has no `grants` key. `all` is already spelled out.
-    pub grants: Option<Vec<Grant>>,
+    pub grants: Option<Grants>,
     pub shadow: bool,
     /// An object.
     pub settings: serde_json::Value,
@@ -147,17 +147,4 @@ pub enum PolicySite {
     /// The flow's own origin.
     Base,
     Pattern(SitePattern),
-}
-
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display, strum::EnumString, strum::VariantNames, strum::VariantArray,
-)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Grant {
-    Vocabulary,
-    Claims,
-    Completion,
-    Dialogs,
-    SafeRequests,
-    Ask,
 }

@@ -26,9 +26,7 @@ pub mod schema {
 pub use config::{Config, JudgeLimits, PolicyLimits, Report, ReportKind, parse_origin};
 pub use data::{Data, Row, Wanted};
 pub use error::Error;
-pub use flow::{
-    Auth, BrowserOptions, ColorScheme, Flow, Grant, Login, PolicyEntry, PolicyOrigin, PolicySite, PolicySource,
-};
+pub use flow::{Auth, BrowserOptions, ColorScheme, Flow, Login, PolicyEntry, PolicyOrigin, PolicySite, PolicySource};
 pub use loader::{Agent, Loader};
 pub use read::stays_within;
 pub use step::{

@@ -1,15 +1,14 @@
 //! What both a flow and the configuration may hold: `allow`, `secrets` and `policies`.
 
-use jevhost_core::{Secret, SitePattern};
+use jevhost_core::{Grants, Secret, SitePattern, UnknownGrant};
 use serde_json::json;
-use strum::{VariantArray, VariantNames};
 
 pub(crate) use super::check::regex;
 use super::step::some;
 use crate::error::ticked;
 use crate::grammar::files::{BUILT_INS, MODES, POLICY, SECRET};
 use crate::yaml::{Entry, Node};
-use crate::{Error, Grant, Place, PolicyEntry, PolicyOrigin, PolicySite, PolicySource, limits, text};
+use crate::{Error, Place, PolicyEntry, PolicyOrigin, PolicySite, PolicySource, limits, text};
 
 pub(crate) fn allow(node: &Node, within: Option<&[SitePattern]>) -> Result<Vec<SitePattern>, Error> {
     let patterns = node.each(|item| {
@@ -107,36 +106,19 @@ pub(crate) fn digest(node: &Node) -> Result<String, Error> {
     digest.map(str::to_ascii_lowercase).ok_or_else(|| node.expected("a SHA-256 digest of 64 hexadecimal digits"))
 }
 
-pub(crate) fn grants(node: &Node) -> Result<Vec<Grant>, Error> {
-    let named = |item: &Node| {
-        let word = item.text()?;
-        Grant::named(word)
-            .ok_or_else(|| unknown_grant(item.error(format_args!("there is no grant {}", ticked(word))), word))
-    };
-    Ok(node.each(named)?.concat())
+pub(crate) fn grants(node: &Node) -> Result<Grants, Error> {
+    let named = |item: &Node| read_grants(item.text()?, |title| item.error(title));
+    Ok(node.each(named)?.iter().flat_map(Grants::iter).collect())
 }
 
-fn unknown_grant(error: Error, word: &str) -> Error {
-    match word {
-        "guard" => error.hint("every policy may guard: write `grants: []` for that alone"),
-        _ => error.suggesting(word, <Grant as VariantNames>::VARIANTS.iter().copied()),
-    }
-}
-
-impl Grant {
-    fn named(word: &str) -> Option<Vec<Self>> {
-        if word == "all" { Some(<Self as VariantArray>::VARIANTS.to_vec()) } else { Some(vec![word.parse().ok()?]) }
-    }
-
-    /// Reads `GRANT,...`, where `all` stands for every grant.
-    pub fn parse_list(list: &str) -> Result<Vec<Self>, Error> {
-        let named = |word| {
-            Self::named(word)
-                .ok_or_else(|| unknown_grant(Error::new(format_args!("there is no grant {}", ticked(word))), word))
-        };
-        let words = list.split(',').map(str::trim).filter(|word| !word.is_empty());
-        Ok(words.map(named).collect::<Result<Vec<_>, _>>()?.concat())
-    }
+fn read_grants(words: &str, error: impl FnOnce(String) -> Error) -> Result<Grants, Error> {
+    words.parse().map_err(|UnknownGrant(word)| {
+        let error = error(format!("there is no grant {}", ticked(&word)));
+        match word.as_str() {
+            "guard" => error.hint("every policy may guard: write `grants: []` for that alone"),
+            _ => error.suggesting(&word, Grants::all().as_flag().split(',')),
+        }
+    })
 }
 
 impl PolicySource {
@@ -160,7 +142,7 @@ impl PolicyEntry {
     /// Reads `FILE[=GRANT,...]`, as `--policy` and `--shadow` take it.
     pub fn from_flag(flag: &str, shadow: bool) -> Result<Self, Error> {
         let (name, grants) = match flag.rsplit_once('=').filter(|(_, grants)| !grants.contains(['.', '/'])) {
-            Some((name, grants)) => (name, Some(Grant::parse_list(grants)?)),
+            Some((name, grants)) => (name, Some(read_grants(grants, Error::new)?)),
             None => (flag, None),
         };
         let place = Place::default();

@@ -1,7 +1,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use jevhost_flow::{Config, Error, Flow, Grant, Loader, PolicyEntry, PolicyOrigin, PolicySource};
+use jevhost_core::Grant;
+use jevhost_flow::{Config, Error, Flow, Loader, PolicyEntry, PolicyOrigin, PolicySource};
 use serde_json::json;
 
 use crate::{folder, sample};
@@ -57,7 +58,7 @@ fn policies_stack_from_flags_to_the_file() {
     let flow = loader.parse(Path::new("flows/a.yaml"), "policies: [use: ./b.wasm]\nsteps: [back]").unwrap();
     let origins: Vec<_> = flow.policies.iter().map(|entry| entry.origin).collect();
     assert_eq!(origins, [PolicyOrigin::Flag, PolicyOrigin::Flow, PolicyOrigin::Config]);
-    assert_eq!(flow.policies[0].grants, Some(vec![Grant::Dialogs, Grant::Ask]));
+    assert_eq!(flow.policies[0].grants, Some([Grant::Dialogs, Grant::Ask].into_iter().collect()));
     assert_eq!(
         (&flow.policies[1].source, &flow.policies[1].grants),
         (&PolicySource::File("flows/b.wasm".into()), &None)

@@ -4,12 +4,10 @@ use std::str::FromStr;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use strum::IntoEnumIterator;
+use strum::VariantArray;
 
 /// Something more than guarding that an operator lets a policy do.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::EnumIter,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Grant {
@@ -43,17 +41,17 @@ impl FromStr for Grant {
     type Err = UnknownGrant;
 
     fn from_str(word: &str) -> Result<Self, UnknownGrant> {
-        Self::iter().find(|grant| grant.to_string() == word).ok_or_else(|| UnknownGrant(word.to_owned()))
+        Grants::all().iter().find(|grant| grant.to_string() == word).ok_or_else(|| UnknownGrant(word.to_owned()))
     }
 }
 
-/// A set of grants. It is shown as a list in YAML, and parsed from `all` or from words with commas between them.
+/// A set of grants. It is shown as a list in YAML, and parsed from words with commas between them, of which `all` is every grant.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grants(BTreeSet<Grant>);
 
 impl Grants {
     pub fn all() -> Self {
-        Grant::iter().collect()
+        Grant::VARIANTS.iter().copied().collect()
     }
 
     pub fn has(&self, grant: Grant) -> bool {
@@ -84,10 +82,9 @@ impl FromStr for Grants {
     type Err = UnknownGrant;
 
     fn from_str(words: &str) -> Result<Self, UnknownGrant> {
-        match words.trim() {
-            "all" => Ok(Self::all()),
-            words => words.split(',').map(str::trim).filter(|word| !word.is_empty()).map(str::parse).collect(),
-        }
+        let named =
+            |word| if word == "all" { Ok(Self::all().0) } else { Grant::from_str(word).map(|one| [one].into()) };
+        words.split(',').map(str::trim).filter(|word| !word.is_empty()).map(named).flatten_ok().collect()
     }
 }
 
