@@ -59,6 +59,8 @@ fn snapshot_sees_a_page_behind_a_flow() {
     scene.jevhost("snapshot {{site}}/mail --judge none").passes().says("Mail for").never_says("ada");
     scene.jevhost("snapshot /mail --after flow.yaml --judge none").passes().says("Mail for who=ada");
     scene.jevhost("snapshot --after flow.yaml --judge none").passes().says("Desk");
+    scene.flow("steps:\n- click: Enter\n- {assert: {text: Mail}, timeout: 100ms}");
+    scene.jevhost("snapshot --after flow.yaml --judge none").exits(1).says("flow.yaml:5");
 }
 
 #[test]

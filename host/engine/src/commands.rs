@@ -44,7 +44,13 @@ impl Host {
             session.run_steps(goto.as_slice()).await?;
             session.snapshot().await
         };
-        let snapshot = snapshot.await;
+        let snapshot = snapshot.await.map_err(|failure| {
+            let Some(step) = session.steps.iter().rfind(|step| !step.status.is_ok() && step.line > 0) else {
+                return failure;
+            };
+            let file = step.file.clone().unwrap_or_else(|| flow.file.display().to_string());
+            Failure { message: format!("{file}:{}: {failure}", step.line), ..failure }
+        });
         session.counsel.take_halt();
         let swept = if session.open_context().is_some() { session.run_teardown(&flow.teardown).await } else { Ok(()) };
         session.close().await;
