@@ -1,6 +1,7 @@
 //! Starting, attaching to and ending the browser, and the flow's `browser` keys.
 
 use std::fs;
+use std::net::UdpSocket;
 use std::process::Command;
 
 use serde_json::json;
@@ -46,6 +47,43 @@ fn credentials_answer_the_flows_own_site_only() {
         browser: {auth: {username: ada, password: open}}
         steps: [assert: {text: Welcome}, {goto: "{{other}}/", status: 401}]"#;
     scene.flow(flow).run("--judge none").passes();
+}
+
+#[test]
+fn a_bad_certificate_is_refused_unless_the_flow_accepts_it() {
+    let scene = Scene::new("");
+    let mut certify = Command::new("openssl");
+    certify.args("req -x509 -newkey rsa:2048 -nodes -subj /CN=own -keyout key.pem -out cert.pem".split(' '));
+    assert!(certify.current_dir(scene.path("")).output().unwrap().status.success());
+    let mut serve = Command::new("openssl");
+    serve.args("s_server -accept 127.0.0.1:0 -key key.pem -cert cert.pem -www".split(' ')).current_dir(scene.path(""));
+    let mut server = Running::start(serve);
+    let said = server.await_text("ACCEPT 127.0.0.1:").stdout;
+    let url = format!("url: https://{}/", said.rsplit(' ').next().unwrap().trim());
+
+    let steps = "steps: [assert: {text: s_server}]";
+    scene.file("flow.yaml", &format!("{url}\n{steps}")).run("--judge none").says("certificate is not trusted").exits(1);
+    scene.file("flow.yaml", &format!("{url}\nbrowser: {{insecure_certificates: true}}\n{steps}"));
+    scene.run("--judge none").passes();
+}
+
+#[test]
+fn allow_keeps_in_webrtc() {
+    let is_reached = |allow: &str| {
+        let outside = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let scene = Scene::new(&format!(
+            "<p id=state></p><script>
+            const peer = new RTCPeerConnection({{iceServers: [{{urls: 'stun:{}'}}]}});
+            peer.createDataChannel('out');
+            peer.setLocalDescription().then(() => setTimeout(() => state.textContent = 'Tried', 2000));
+            </script>",
+            outside.local_addr().unwrap()
+        ));
+        scene.flow(&format!("{allow}\nsteps: [wait: {{text: Tried}}]")).run("--judge none").passes();
+        outside.set_nonblocking(true).unwrap();
+        outside.recv(&mut [0; 512]).is_ok()
+    };
+    assert_eq!([is_reached(""), is_reached("allow: ['{{site}}']")], [true, false]);
 }
 
 #[test]
