@@ -22,9 +22,10 @@ const FLAGS: &[&str] = &[
     "--no-first-run",
     "--no-startup-window",
     "--no-default-browser-check",
-    // The omnibox adds two hidden pages to each context. A second `--disable-features` would replace this one.
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate,MediaRouter,OptimizationHints,\
-     AutofillServerCommunication,HttpsUpgrades,PaintHolding",
+    // The omnibox adds two hidden pages to each context, and a spare renderer is of no use to the next context.
+    // A second `--disable-features` would replace this one.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,Translate,MediaRouter,\
+     OptimizationHints,AutofillServerCommunication,HttpsUpgrades,PaintHolding",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-component-extensions-with-background-pages",
