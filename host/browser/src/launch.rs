@@ -23,9 +23,9 @@ const FLAGS: &[&str] = &[
     "--no-startup-window",
     "--no-default-browser-check",
     // The omnibox adds two hidden pages to each context, and a spare renderer is of no use to the next context.
-    // A second `--disable-features` would replace this one.
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,Translate,MediaRouter,\
-     OptimizationHints,AutofillServerCommunication,HttpsUpgrades,PaintHolding",
+    // RenderDocument builds a frame anew for each page. A second `--disable-features` would replace this one.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,RenderDocument,\
+     Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,HttpsUpgrades,PaintHolding",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-component-extensions-with-background-pages",
@@ -94,9 +94,12 @@ impl Process {
             command.arg("--webrtc-ip-handling-policy=disable_non_proxied_udp");
         }
         // Speculative loads are not paused for review. A password bubble would take the keyboard.
+        // Autofill and the spelling check would work at every field.
         let preferences = serde_json::json!({
             "net": {"network_prediction_options": 2},
             "credentials_enable_service": false,
+            "autofill": {"profile_enabled": false, "credit_card_enabled": false},
+            "browser": {"enable_spellchecking": false},
         });
         std::fs::create_dir(profile.path().join("Default"))?;
         std::fs::write(profile.path().join("Default/Preferences"), preferences.to_string())?;

@@ -105,8 +105,9 @@ export const agent = {
 
   /** @param {number[]} ids */
   inspect(ids) {
-    const entries = currentEntries();
-    return ids.map(nodeOf).map((node) => (node ? inspect(node, entries) : null));
+    const nodes = ids.map(nodeOf);
+    const entries = currentEntries(nodes);
+    return nodes.map((node) => (node ? inspect(node, entries) : null));
   },
 
   follow,

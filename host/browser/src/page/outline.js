@@ -1,9 +1,10 @@
 // A document's entries in page order, and what has changed in them since they were last sent.
 import { catchUp, changes, learnListeners } from "./changes.js";
+import { describe } from "./describe.js";
 import { boxOf, closest, elementAt, elementOf, idOf, isShown, isWithin, outwards } from "./dom.js";
 import { labelsOf } from "./names.js";
 import { Neighbours } from "./nearby.js";
-import { DIALOGS, RECORDS } from "./roles.js";
+import { DIALOGS, RECORDS, isNativeField } from "./roles.js";
 import { isField } from "./shapes.js";
 import { Walk } from "./walk.js";
 
@@ -12,6 +13,8 @@ const FEWEST_FOR_REUSE = 1500;
 const LONGEST_TEXT = 200_000;
 const RECORD_ENTRIES = 40;
 const SCANS_BEFORE_INDEX = 12;
+/** States that only a walk can tell. */
+const INHERITED = new Set(["disabled", "covered"]);
 
 const sent = {
   version: 0,
@@ -240,7 +243,25 @@ export function hasChanged(nodes) {
   });
 }
 
-/** The entries as they would be captured now. */
-export function currentEntries() {
-  return readOutline().entries;
+/**
+ * A native field's captured entry with what it holds now. What is empty, or opens a list, shows its value around it.
+ * @param {Element | Text | undefined} node
+ * @returns {Entry | undefined}
+ */
+function refreshed(node) {
+  const captured = node instanceof Element && isNativeField(node) && isShown(node) ? entryOf(node) : undefined;
+  if (!captured || !(node instanceof Element) || captured.state?.some((state) => INHERITED.has(state))) return undefined;
+  const { value, state } = describe(node, captured.role);
+  const standsAlone = node.matches("select, [type=checkbox], [type=radio]") || (value && captured.role !== "combobox");
+  return standsAlone ? { ...captured, value, state } : undefined;
+}
+
+/**
+ * Entries as they would be captured now, those of these nodes among them.
+ * @param {(Element | Text | undefined)[]} nodes
+ */
+export function currentEntries(nodes) {
+  catchUp();
+  const fields = changes.count === sent.changeCount ? nodes.flatMap((node) => refreshed(node) ?? []) : [];
+  return fields.length === nodes.length ? fields : readOutline().entries;
 }

@@ -27,7 +27,7 @@ impl Session {
                     )
                 };
                 let on = is_on(value.expose()).ok_or_else(bad)?;
-                Ok(vec![self.toggle_to(found, on, false).await?])
+                Ok(vec![self.toggle_from(found, &node, on, false).await?])
             }
             [value] if is_plain_text => self.write(found, value.clone(), Operation::Fill, false).await,
             _ if is_plain_text || node.is_toggle() => {
@@ -74,16 +74,20 @@ impl Session {
         self.toggle_to(found, on, true).await
     }
 
-    /// One click at most: a second, sent because the first has not shown yet, would undo it.
     async fn toggle_to(&mut self, found: &mut Found, on: bool, settles: bool) -> Result<Written> {
         let node = self.node_of(found).await?;
+        self.toggle_from(found, &node, on, settles).await
+    }
+
+    /// One click at most: a second, sent because the first has not shown yet, would undo it.
+    async fn toggle_from(&mut self, found: &mut Found, node: &Node, on: bool, settles: bool) -> Result<Written> {
         if !node.is_toggle() {
             return Err(Failure::new(
                 Reason::WrongControl,
                 format!("{} is not a checkbox, radio button or switch", found.label()),
             ));
         }
-        if readback::toggled(&node) != Some(on) {
+        if readback::toggled(node) != Some(on) {
             self.perform(found, Deed::click(if on { Operation::Check } else { Operation::Uncheck }).settling(settles))
                 .await?;
         }
