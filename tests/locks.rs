@@ -89,6 +89,32 @@ fn a_guard_still_stops_a_locked_click() {
 }
 
 #[test]
+fn the_answer_to_a_question_of_a_guard_holds_only_for_its_page() {
+    let scene = Scene::new(&format!("<p>Draft</p>{}", buttons(&["Conclude"])));
+    scene.bytes("puppet.wasm", crate::policies::puppet()).judge.yes(0.99);
+    scene.file("jevhost.yaml", "policies: [{use: ./puppet.wasm, grants: [ask], settings: {ask: this is harmless}}]");
+    scene.flow("steps: [{click: Conclude, timeout: 1s}]").run(RECORD).passes();
+    assert!(scene.judge.heard().contains("this is harmless"));
+    scene.run(REPLAY).passes();
+    scene.site.page("/", &format!("<p>Final</p>{}", buttons(&["Conclude"])));
+    scene.run(REPLAY).ends(3, "replay-miss");
+    assert_eq!(scene.site.saved(), json!(["Conclude", "Conclude"]));
+}
+
+#[test]
+fn a_goal_that_a_judge_steered_replays_with_other_values() {
+    let scene = Scene::new("<h1>Marina</h1><a href=/tides>Tides</a> <a href=/enrol>Enrolment</a>");
+    let form = "<form method=post action=/save><label>Vessel <input name=vessel></label><button>Save</button></form>";
+    scene.site.page("/enrol", form);
+    scene.judge.pick("Enrolment").pick("textbox .Vessel").pick("button .Save").pick("^commit");
+    scene.flow("vars: {boat: Tern}\nsteps: [goal: {task: Add a boat, values: {called: '${boat}'}}]");
+    scene.run(RECORD).passes();
+    assert_ne!(scene.judge.requests(), 0);
+    scene.run(&format!("{REPLAY} --var boat=Petrel")).passes();
+    assert_eq!(scene.site.saved(), json!([{"vessel": "Tern"}, {"vessel": "Petrel"}]));
+}
+
+#[test]
 fn a_claim_needs_its_page_less_what_ticks_or_is_ignored() {
     let clock = "<p id=clock></p><script>setInterval(() => clock.textContent = `Up ${Date.now()} ms`, 300); clock.textContent = 'Up 0 ms'</script>";
     let page =

@@ -106,6 +106,25 @@ fn things_with_no_role_are_known_by_what_they_do() {
 }
 
 #[test]
+fn a_card_that_has_lost_its_button_is_still_one_of_its_list() {
+    Stage::new(
+        "<div><div class=seat>Aisle <button>Book</button></div><div class=seat>Middle</div>
+        <div class=seat>Window <button>Book</button></div></div>",
+    )
+    .shows(
+        "
+        card
+          text Aisle
+          button Book
+        card
+          text Middle
+        card
+          text Window
+          button Book",
+    );
+}
+
+#[test]
 fn frames_and_open_and_closed_shadow_roots_stand_in_place() {
     let stage = Stage::of(&[
         (
