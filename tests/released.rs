@@ -37,6 +37,15 @@ fn a_saved_session_signs_in() {
 }
 
 #[test]
+fn pairs_are_decided_again_as_they_were() {
+    let scene = first_release();
+    scene.jevhost("policy test rules pairs.jsonl").passes();
+    let graded = scene.jevhost("policy grade rules pairs.jsonl --judge none --json");
+    let points = &graded.passes().json["points"];
+    assert_eq!((&points["click"]["agree"], &points["click"]["disagree"]), (&json!(1), &json!(1)), "{graded}");
+}
+
+#[test]
 fn a_result_is_read_with_nothing_lost() {
     fn holds(whole: &Value, part: &Value) -> bool {
         match part {
