@@ -39,6 +39,9 @@ impl SitePattern {
     pub fn origin_of(url: &Url) -> Result<Self, PatternError> {
         match url.scheme() {
             "file" => "file:///*".parse(),
+            _ if url.host_str().is_some_and(|host| host.contains('*')) => {
+                Err(PatternError { pattern: url.origin().ascii_serialization(), fault: "an origin has no `*`" })
+            }
             _ => url.origin().ascii_serialization().parse(),
         }
     }

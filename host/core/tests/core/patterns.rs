@@ -54,6 +54,13 @@ fn a_pattern_that_would_mislead_is_refused() {
     }
 }
 
+#[test]
+fn the_origin_of_a_url_never_stands_for_other_hosts() {
+    let origin = |url| SitePattern::origin_of(&Url::parse(url).unwrap()).map(|origin| origin.to_string());
+    assert_eq!(origin("https://a.shop.test/b?c").unwrap(), "https://a.shop.test");
+    assert!(origin("https://*.shop.test/").is_err() && origin("https://%2a/").is_err());
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 
