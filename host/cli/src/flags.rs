@@ -94,6 +94,25 @@ impl BrowserFlags {
 }
 
 #[derive(Debug, clap::Args)]
+pub struct HostFlags {
+    #[command(flatten)]
+    config: ConfigFlag,
+    #[command(flatten)]
+    judge: JudgeFlags,
+    #[command(flatten)]
+    browser: BrowserFlags,
+}
+
+impl HostFlags {
+    pub fn config(&self) -> Result<Config, Error> {
+        let mut config = self.config.load()?;
+        self.judge.lay_over(&mut config);
+        self.browser.lay_over(&mut config);
+        Ok(config)
+    }
+}
+
+#[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Values and policies")]
 pub struct FlowFlags {
     /// Give a value. It beats a data row and the flow's own

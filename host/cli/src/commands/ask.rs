@@ -9,7 +9,7 @@ use jevhost_engine::{Host, RunOptions};
 use jevhost_flow::{Error, Options, Step, StepKind, Template, Value, read_text};
 
 use crate::fault::Outcome;
-use crate::flags::{self, BrowserFlags, ConfigFlag, FlowFlags, JudgeFlags, ReportFlags};
+use crate::flags::{self, FlowFlags, HostFlags, ReportFlags};
 use crate::report::verdict;
 use crate::terminal::{self, lines, print, print_json};
 
@@ -28,23 +28,17 @@ pub struct Args {
     #[arg(long = "option", value_name = "KEY=TEXT", value_parser = flags::pair)]
     options: Vec<(String, String)>,
     #[command(flatten)]
-    config: ConfigFlag,
+    host: HostFlags,
     #[command(flatten)]
     flows: FlowFlags,
-    #[command(flatten)]
-    judge: JudgeFlags,
-    #[command(flatten)]
-    browser: BrowserFlags,
     #[command(flatten)]
     reports: ReportFlags,
 }
 
 pub async fn run(args: &Args, json: bool) -> Outcome {
-    let mut config = args.config.load()?;
+    let mut config = args.host.config()?;
     // Those are the paths of `run`'s reports.
     config.reports.clear();
-    args.judge.lay_over(&mut config);
-    args.browser.lay_over(&mut config);
     args.reports.lay_over(&mut config);
     let mut flow = args.flows.loader(&config)?.blank_at(args.url.as_deref())?;
     (flow.name, flow.steps) = ("ask".to_owned(), vec![args.step()?]);

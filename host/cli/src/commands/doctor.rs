@@ -6,7 +6,7 @@ use jevhost_flow::Loader;
 use serde_json::json;
 
 use crate::fault::Outcome;
-use crate::flags::{self, BrowserFlags, ConfigFlag, JudgeFlags};
+use crate::flags::{self, HostFlags};
 use crate::terminal::lines::Stream;
 use crate::terminal::{print, print_json};
 
@@ -16,17 +16,11 @@ pub struct Args {
     #[arg(long)]
     fetch: bool,
     #[command(flatten)]
-    config: ConfigFlag,
-    #[command(flatten)]
-    judge: JudgeFlags,
-    #[command(flatten)]
-    browser: BrowserFlags,
+    host: HostFlags,
 }
 
 pub async fn run(args: &Args, json: bool) -> Outcome {
-    let mut config = args.config.load()?;
-    args.judge.lay_over(&mut config);
-    args.browser.lay_over(&mut config);
+    let config = args.host.config()?;
     let host = Host::new(flags::settings(&config)?)?;
     let file = config.file.as_ref().map_or("none".to_owned(), |file| file.display().to_string());
     let mut findings =

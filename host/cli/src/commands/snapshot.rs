@@ -8,7 +8,7 @@ use jevhost_engine::Host;
 use serde_json::json;
 
 use crate::fault::Outcome;
-use crate::flags::{self, BrowserFlags, ConfigFlag, FlowFlags, JudgeFlags};
+use crate::flags::{self, FlowFlags, HostFlags};
 use crate::terminal::{print, print_json, warn};
 
 #[derive(Debug, clap::Args)]
@@ -20,19 +20,13 @@ pub struct Args {
     #[arg(long, value_name = "FLOW")]
     after: Option<PathBuf>,
     #[command(flatten)]
-    config: ConfigFlag,
+    host: HostFlags,
     #[command(flatten)]
     flows: FlowFlags,
-    #[command(flatten)]
-    judge: JudgeFlags,
-    #[command(flatten)]
-    browser: BrowserFlags,
 }
 
 pub async fn run(args: &Args, json: bool) -> Outcome {
-    let mut config = args.config.load()?;
-    args.judge.lay_over(&mut config);
-    args.browser.lay_over(&mut config);
+    let mut config = args.host.config()?;
     if args.after.is_none() {
         config.judge = Some("none".to_owned());
     }

@@ -6,7 +6,7 @@ use jevhost_engine::{Host, Watch};
 use serde_json::json;
 
 use crate::fault::Outcome;
-use crate::flags::{self, BrowserFlags, ConfigFlag, FlowFlags, JudgeFlags};
+use crate::flags::{self, FlowFlags, HostFlags};
 use crate::terminal::lines::count;
 use crate::terminal::{note, print, print_json, warn};
 
@@ -21,19 +21,13 @@ pub struct Args {
     #[arg(long, value_name = "URL")]
     start: Option<String>,
     #[command(flatten)]
-    config: ConfigFlag,
+    host: HostFlags,
     #[command(flatten)]
     flows: FlowFlags,
-    #[command(flatten)]
-    judge: JudgeFlags,
-    #[command(flatten)]
-    browser: BrowserFlags,
 }
 
 pub async fn run(args: &Args, json: bool) -> Outcome {
-    let mut config = args.config.load()?;
-    args.browser.lay_over(&mut config);
-    args.judge.lay_over(&mut config);
+    let mut config = args.host.config()?;
     (config.headed, config.pairs) = (true, Some(args.pairs.clone()));
     let flow = args.flows.loader(&config)?.load(&args.flow)?;
     let host = Host::new(flags::settings(&config)?)?;
