@@ -22,7 +22,9 @@ pub async fn prompt(question: &str) -> Option<String> {
     std::thread::spawn(move || {
         let answer = super::without_live_line(|| {
             // What was typed before the question was shown is no answer to it.
-            tcflush(io::stdin(), QueueSelector::IFlush).ok()?;
+            if io::stdin().is_terminal() {
+                tcflush(io::stdin(), QueueSelector::IFlush).ok()?;
+            }
             write!(io::stderr(), "{question} ").ok()?;
             io::stdin().lines().next()?.ok()
         });
