@@ -107,7 +107,7 @@ fn a_goal_that_a_judge_steered_replays_with_other_values() {
     let form = "<form method=post action=/save><label>Vessel <input name=vessel></label><button>Save</button></form>";
     scene.site.page("/enrol", form);
     scene.judge.pick("Enrolment").pick("textbox .Vessel").pick("button .Save").pick("^commit");
-    scene.flow("vars: {boat: Tern}\nsteps: [goal: {task: Add a boat, values: {called: '${boat}'}}]");
+    scene.flow("values: {boat: Tern}\nsteps: [goal: {task: Add a boat, values: {called: '${boat}'}}]");
     scene.run(RECORD).passes();
     assert_ne!(scene.judge.requests(), 0);
     scene.run(&format!("{REPLAY} --var boat=Petrel")).passes();
