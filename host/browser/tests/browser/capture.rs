@@ -116,8 +116,7 @@ fn a_card_that_has_lost_its_button_is_still_one_of_its_list() {
         card
           text Aisle
           button Book
-        card
-          text Middle
+        card Middle
         card
           text Window
           button Book",
