@@ -103,15 +103,33 @@ fn the_answer_to_a_question_of_a_guard_holds_only_for_its_page() {
 
 #[test]
 fn a_goal_that_a_judge_steered_replays_with_other_values() {
-    let scene = Scene::new("<h1>Marina</h1><a href=/tides>Tides</a> <a href=/enrol>Enrolment</a>");
+    let scene = Scene::new(
+        "<h1>Marina</h1><input type=search aria-label=Search> <a href=/tides>Tides</a> <a href=/enrol>Enrolment</a>",
+    );
     let form = "<form method=post action=/save><label>Vessel <input name=vessel></label><button>Save</button></form>";
     scene.site.page("/enrol", form);
     scene.judge.pick("Enrolment").pick("textbox .Vessel").pick("button .Save").pick("^commit");
     scene.flow("values: {boat: Tern}\nsteps: [goal: {task: Add a boat, values: {called: '${boat}'}}]");
     scene.run(RECORD).passes();
     assert_ne!(scene.judge.requests(), 0);
-    scene.run(&format!("{REPLAY} --var boat=Petrel")).passes();
+    scene.run(&format!("{REPLAY} --set boat=Petrel")).passes();
     assert_eq!(scene.site.saved(), json!([{"vessel": "Tern"}, {"vessel": "Petrel"}]));
+}
+
+#[test]
+fn a_replayed_wizard_goes_on_to_the_page_of_an_input_that_the_judge_left_over() {
+    let scene = Scene::new(
+        "<h1>New boat</h1><form method=post action=/save>
+        <p id=one><label>Vessel <input name=vessel></label> <label>Flag <input name=flag></label> <button>Save</button>
+        <button type=button onclick='one.hidden = true; two.hidden = false'>Next</button></p>
+        <p id=two hidden><label>Berth <input name=berth></label> <button>Save</button></p></form>",
+    );
+    scene.judge.pick_for("this input: called", "textbox .Vessel", 0.98);
+    scene.flow("steps: [goal: {task: Add a boat, values: {called: Tern, berth: B7}}]");
+    scene.run(RECORD).passes();
+    scene.run(REPLAY).passes();
+    let boat = json!({"vessel": "Tern", "flag": "", "berth": "B7"});
+    assert_eq!(scene.site.saved(), json!([boat, boat]));
 }
 
 #[test]

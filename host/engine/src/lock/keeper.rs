@@ -137,7 +137,8 @@ impl Keeper {
         let (wording, pick_wording, when) = self.state.lock().setting(task);
         let wording = |pending: &Pending| if pending.stake == Stake::Asserting { &wording } else { &pick_wording };
         let cases = drafts.iter().map(|pending| Case::new(view, pending, wording(pending), scope, &when)).collect_vec();
-        let known = cases.iter().map(|case| self.recall(case, task)).collect_vec();
+        let mut known = cases.iter().map(|case| self.recall(case, task)).collect_vec();
+        put_off_action(&cases, &mut known);
         let open =
             drafts.iter().zip(&known).filter(|(_, known)| known.is_err()).map(|(draft, _)| draft.clone()).collect_vec();
         let fresh = match self.mode() {
@@ -150,13 +151,16 @@ impl Keeper {
             _ => stack.decide(view, task, &open, judge).await?,
         };
 
+        let is_steered = open.iter().zip(&fresh).any(|(pending, decided)| {
+            pending.draft.point == "action" && decided.judged() && decided.verdict.status == DECIDED
+        });
         let mut fresh = fresh.into_iter();
         let mut all = Vec::new();
         for (case, known) in cases.iter().zip(known) {
             let outcome = match (known, self.mode()) {
                 (Ok(known), _) => Ok(known),
                 (Err(miss), LockMode::Replay) => self.accept_code(case, fresh.next(), miss),
-                (Err(miss), _) => fresh.next().map(|decided| self.accept(case, task, decided)).ok_or(miss),
+                (Err(miss), _) => fresh.next().map(|decided| self.accept(case, task, decided, is_steered)).ok_or(miss),
             };
             if let Ok((decided, Source::Lock | Source::EarlierRow)) = &outcome {
                 stack.replayed(view, task, case.pending, &decided.verdict.keys).await;
@@ -234,8 +238,9 @@ impl Keeper {
         })
     }
 
-    fn accept(&self, case: &Case<'_>, task: &wit::Task, decided: Decided) -> (Decided, Source) {
-        if decided.judged() {
+    /// Where a judge has steered a goal, the inputs that wait are kept with its answer: alone, they would be placed here.
+    fn accept(&self, case: &Case<'_>, task: &wit::Task, decided: Decided, is_steered: bool) -> (Decided, Source) {
+        if decided.judged() || (is_steered && decided.verdict.status != DECIDED) {
             self.memo().inspect(|memo| memo.keep(case, task, &decided));
             self.note_judged(case, &decided);
         } else if decided.verdict.status == DECIDED || wit::extra(&case.pending.draft.extras, "patient").is_none() {
@@ -265,7 +270,7 @@ impl Keeper {
         if !case.is_claim() {
             self.note_healed();
         }
-        self.note(case, || case.record(decided));
+        self.note(case, || case.record_as(decided, true));
     }
 
     /// A later verdict replaces an earlier one, but the pages on which no control fitted are all kept.
@@ -334,6 +339,19 @@ impl Keeper {
         if let Some(step) = self.state.lock().current().filter(|_| self.lock.writes) {
             add_new(&mut step.answers, reply);
         }
+    }
+}
+
+/// A goal writes the inputs whose fields are known before it acts, so nobody need be asked for the action.
+fn put_off_action(cases: &[Case<'_>], known: &mut [Result<(Decided, Source), String>]) {
+    let is_placed = |(decided, _): &(Decided, Source)| decided.verdict.status == DECIDED;
+    let has_placed =
+        cases.iter().zip(&*known).any(|(case, known)| !case.is_aside() && known.as_ref().is_ok_and(is_placed));
+    for (case, known) in cases.iter().zip(known).filter(|(case, known)| has_placed && case.is_aside() && known.is_err())
+    {
+        let mut later = case.undecided("the inputs come first");
+        later.verdict.status = "later".to_owned();
+        *known = Ok((later, Source::Lock));
     }
 }
 

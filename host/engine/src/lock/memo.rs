@@ -35,7 +35,7 @@ impl Memo {
     }
 
     pub(super) fn keep(&self, case: &Case<'_>, task: &wit::Task, decided: &Decided) {
-        let (page, mut entry) = (case.view.page(), case.record(decided));
+        let (page, mut entry) = (case.view.page(), case.record_as(decided, true));
         let stands_alone = |n: u32| {
             let has_namesake = page.get(n).is_some_and(|node| page.named(&node.text).len() > 1);
             !has_namesake && !page.get(n).into_iter().chain(page.ancestors(n)).any(|outer| is_listed(page, outer))

@@ -224,13 +224,13 @@ impl Turn<'_> {
         self.brief.objects.iter().filter(|object| !names.contains(object)).cloned().collect()
     }
 
-    /// Something is still to be typed.
+    /// Something is still to be typed. The task knows, where the drafts do not: a lock may have answered them.
     fn has_values(&self) -> bool {
-        let only_names = |case: &Case| {
-            let quote = self.brief.quotes.iter().find(|quote| case.draft.subject == format!("\"{}\"", quote.text));
+        let only_names = |name: &str| {
+            let quote = self.brief.quotes.iter().find(|quote| name == format!("\"{}\"", quote.text));
             quote.is_some_and(|quote| !quote.is_value(&self.brief))
         };
-        !self.inputs.iter().all(only_names)
+        self.action.task.inputs.iter().any(|input| !input.applied && !only_names(&input.name))
     }
 
     fn is_under_way(&self) -> bool {
