@@ -59,7 +59,8 @@ pub(crate) fn weigh(
         return Ok(shares);
     }
 
-    let readings = possible(&said, &candidates).flat_map(|candidate| readings(subject, &said, candidate)).collect();
+    let possible = possible(&description, &said, &candidates);
+    let readings = possible.flat_map(|candidate| readings(subject, &said, candidate)).collect();
     let mut scores = vec![f32::NEG_INFINITY; options.len()];
     for reading in score(models, readings, prior(&description, &candidates))? {
         scores[reading.candidate.index] = reading.score.max(scores[reading.candidate.index]);
@@ -111,7 +112,11 @@ fn named_alike(description: &Description, candidates: &[Candidate]) -> Vec<usize
 }
 
 /// Those that no word rules out. A word that a namesake or another record of its list has, and it lacks, points there.
-fn possible<'a>(said: &[Word], candidates: &'a [Candidate<'a>]) -> impl Iterator<Item = &'a Candidate<'a>> {
+fn possible<'a>(
+    description: &Description,
+    said: &[Word],
+    candidates: &'a [Candidate<'a>],
+) -> impl Iterator<Item = &'a Candidate<'a>> {
     let mut is_out = vec![false; candidates.len()];
     for word in said.iter().filter(|word| !word.filler && !is_noun(word)) {
         let holds = candidates.iter().map(|candidate| candidate.has(word)).collect_vec();
@@ -119,10 +124,15 @@ fn possible<'a>(said: &[Word], candidates: &'a [Candidate<'a>]) -> impl Iterator
         let names: HashSet<&str> = holders().map(|holder| holder.name.as_str()).collect();
         let lists: HashSet<_> = holders().filter_map(|holder| holder.list).collect();
         let follows_joint = said.iter().any(|joint| joint.is(JOINTS) && joint.span.end < word.span.start);
+        // In `the button that goes back one step`, the number is no part of a name.
+        let only_counts = !description.is_name()
+            && names.is_empty()
+            && description.text[word.span.clone()].chars().all(char::is_lowercase);
         for ((candidate, holds), is_out) in candidates.iter().zip(&holds).zip(&mut is_out) {
             let is_elsewhere =
                 names.contains(&*candidate.name) || candidate.list.is_some_and(|list| lists.contains(&list));
-            let is_needed = word.numeric
+            let is_numbered = candidate.list.is_some() || candidate.own.iter().any(|own| own.numeric);
+            let is_needed = word.numeric && (is_numbered || !only_counts)
                 || word.quoted
                 || candidate.list.is_some() && (word.is(RELATIONS) || word.capital && follows_joint);
             *is_out |= !holds && (is_elsewhere || is_needed);

@@ -16,7 +16,7 @@ use crate::words::{Word, words};
 const RANKED: usize = 120;
 const READ: usize = 3;
 
-// A score is the log of the odds against "none of these". The weights are a logistic fit to `fixtures/judge/tuning`.
+// A score is the log of the odds against "none of these". The weights are logistic fits to pages of `fixtures/judge/tuning`.
 const BASE: f32 = -3.1;
 const LIKENESS: f32 = 6.9;
 /// For entailment and contradiction, each against neutrality: from the name to the wish, and from the description to the name.
@@ -27,6 +27,8 @@ const OTHER_KIND: f32 = -2.1;
 const MERE_PART: f32 = -4.1;
 /// The description spells out a name, and this is not it.
 const OTHER_NAME: f32 = -3.7;
+/// A description gives what a toggle does in either state, which the larger model takes for a contradiction of its label.
+const TOGGLE: f32 = 1.1;
 /// Not fitted: a description that gives only a kind and a place, both of which hold.
 const PLACE_ALONE: f32 = 3.0;
 const CONVINCING: f32 = 1.5;
@@ -83,8 +85,8 @@ fn infer(models: &mut Models, named: &mut [Reading], prior: f32) -> Result<()> {
     };
     for (reading, (forwards, backwards)) in named.iter_mut().zip(inferences.into_iter().tuples()) {
         reading.score += weighed(forwards, FORWARDS) + weighed(backwards, BACKWARDS);
-        if reading.candidate.node.is_some_and(|node| !Description::new(&reading.wanted).miscalls(node)) {
-            reading.score += prior;
+        if let Some(node) = reading.candidate.node.filter(|node| !Description::new(&reading.wanted).miscalls(node)) {
+            reading.score += prior + TOGGLE * f32::from(node.is_toggle());
         }
         tracing::trace!(wanted = reading.wanted, name = reading.name, score = reading.score);
     }

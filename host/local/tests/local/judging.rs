@@ -121,6 +121,15 @@ async fn it_picks_by_meaning_and_by_row_and_otherwise_abstains() {
 }
 
 #[tokio::test]
+async fn a_number_must_be_found_unless_it_only_counts() {
+    let viewer = page("\n- button \"Previous photo\"\n- button \"Rotate\"\n- link \"Album 3\"");
+    assert!(pick(&viewer, "the button that goes back one photo").await.unwrap().contains("Previous"));
+    for subject in ["the link that opens album two", "the button that rotates photo 2", "the rotate two button"] {
+        assert_eq!(pick(&viewer, subject).await, None, "{subject}");
+    }
+}
+
+#[tokio::test]
 async fn it_chooses_and_rates_a_plain_text() {
     let ticket = text("You charged my card twice and nobody answers! This is outrageous.");
     let teams = vec![option("tech", "faults and outages"), option("money", "billing and refunds")];
