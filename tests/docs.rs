@@ -31,6 +31,7 @@ fn scene_for(example: &str) -> Scene {
     each(r"env(?:: |\.)(\w+)", |scene, name| scene.env(name, "GEZDGNBVGY3TQOJQ"));
     each(r"\bfile: (\w[\w./-]*)", |scene, path| scene.file(path, "a value"));
     each(r"include: ([\w.][\w./-]*)", |scene, path| scene.file(path, "steps: [reload]"));
+    each(r"extends: ([\w.][\w./-]*)", |scene, path| scene.file(path, "workers: 1"));
     each(r"storage_state: (\w[\w./-]*)", |scene, path| scene.file(path, r#"{"cookies": [], "origins": []}"#));
     each(r"url: (\./[\w./-]*)", |scene, path| scene.file(path, "<h1>A page</h1>"));
     scene
@@ -64,7 +65,9 @@ fn every_flow_and_configuration_in_the_manual_is_valid() {
             let data = supply_data(&scene, &example);
             let ran = scene.jevhost(&format!("validate flow.yaml {data}"));
             // Policies are loaded last, and the manual's own are not built here.
-            let lacks_only_a_policy = ran.output().contains(".wasm cannot be used: it cannot be read");
+            let lacks_only_a_policy = [".wasm cannot be used: it cannot be read", "it is not in the cache"]
+                .iter()
+                .any(|why| ran.output().contains(why));
             if ran.code != Some(0) && !lacks_only_a_policy {
                 faults.push(format!("{}:\n{example}{ran}", page.display()));
             }

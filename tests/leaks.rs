@@ -5,7 +5,7 @@ use crate::support::*;
 const SEED: u64 = 20_260_117;
 const ROUNDS: usize = 3;
 const FLAGS: &str = "-v --report html --report markdown --report junit --report csv --report json --lock record \
-    --pairs out/pairs.jsonl --shadow rules --output out";
+    --pairs out/pairs.jsonl --decisions out/decisions.jsonl --shadow rules --output out";
 
 /// Each channel gets the value in one of its spellings, and `TURN` decides which.
 const PAGE: &str = r#"<style>#badge::after { content: attr(data-who) }</style>

@@ -25,6 +25,7 @@ mod leaks;
 mod library;
 mod locks;
 mod mcp;
+mod organisation;
 mod other_judges;
 mod policies;
 mod queries;

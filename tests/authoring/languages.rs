@@ -1,7 +1,7 @@
 //! The real toolchains, in folders outside the checkout.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use regex::Regex;
@@ -15,16 +15,7 @@ fn workshop() -> Scene {
     let scene = Scene::new(
         "<button onclick='save({did: `pin`})'>Pin</button><button onclick='save({did: `delete`})'>Delete it</button>",
     );
-    let cache =
-        std::env::var_os("XDG_CACHE_HOME").map_or_else(|| std::env::home_dir().unwrap().join(".cache"), PathBuf::from);
-    scene.env(
-        "PATH",
-        &format!(
-            "{0}/wasm-rust/bin:{0}/wit-bindgen/bin:{1}",
-            cache.join("jevhost-dev").display(),
-            std::env::var("PATH").unwrap()
-        ),
-    );
+    scene.env("PATH", &tools_path(&["wasm-rust/bin", "wit-bindgen/bin"]));
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("policies").display().to_string();
     scene.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
     scene
@@ -138,18 +129,27 @@ fn the_tutorial_works_as_it_is_written() {
     let (scene, page) = (workshop(), fs::read_to_string(repository("docs/writing-policies.md")).unwrap());
     let (blocks, file) =
         (Regex::new(r"(?ms)(.*?)^```(\w+)\n(.*?)^```").unwrap(), Regex::new(r"`([\w/]+\.\w+)`:\s*$").unwrap());
-    let mut last = None;
+    let (mut registry, mut said) = (None::<Registry>, String::new());
+    scene.env("JEVHOST_CACHE_DIR", scene.path("cache").to_str().unwrap());
     for (_, [before, language, block]) in blocks.captures_iter(&page).map(|block| block.extract()) {
+        let block = block.replace("127.0.0.1:5000", registry.as_ref().map_or("127.0.0.1:0", |started| &started.host));
         if language != "sh" {
-            scene.bytes(&file.captures(before).expect(block)[1], block);
+            scene.bytes(&file.captures(before).expect(&block)[1], &block);
             continue;
         }
         for line in block.lines() {
             let (command, code) = line.split_once("# exit ").unwrap_or((line, "0"));
-            let ran = scene.jevhost(command.strip_prefix("jevhost ").unwrap());
-            ran.exits(code.parse().unwrap());
-            last = Some(ran);
+            if let Some(arguments) = command.strip_prefix("jevhost ") {
+                said += &scene.jevhost(arguments).exits(code.parse().unwrap()).output();
+            } else if let Some(server) = command.strip_suffix(" &") {
+                registry = Some(Registry::serve(&scene, server));
+            } else {
+                run_offline(&scene, command);
+            }
         }
     }
-    last.unwrap().says("click button \"Void 41\"").says("proposed deny: it is paid");
+    for words in ["click button \"Void 41\": deny in place of allow (it is paid", "proposed deny: it is paid"] {
+        assert!(said.contains(words), "{said}");
+    }
+    assert!(scene.read("jevhost.yaml").contains("signed_by"));
 }

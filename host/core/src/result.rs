@@ -70,6 +70,9 @@ pub struct FlowResult {
     /// The lines of the steps that missed their lock and were judged in place.
     pub healed: Vec<u32>,
     pub policies: Vec<PolicyUse>,
+    /// One for each policy in shadow that was shown a decision.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shadows: Vec<ShadowResult>,
     pub steps: Vec<Redacted<StepResult>>,
 }
 
@@ -104,6 +107,40 @@ pub struct PolicyUse {
     /// `enforce` or `shadow`.
     pub mode: String,
     pub calls: u64,
+}
+
+/// What a policy in shadow would have changed in one flow.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ShadowResult {
+    pub policy: String,
+    pub digest: String,
+    pub decisions: u64,
+    pub changed: u64,
+    /// The decisions about which it had questions, which are not sent from shadow.
+    pub needs_judge: u64,
+    /// The first few, each once.
+    pub changes: Vec<ShadowChange>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ShadowChange {
+    /// Given if the step stands in another file than its flow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    pub line: u32,
+    pub intent: Redacted<String>,
+    pub reply: Redacted<String>,
+    pub reason: Redacted<String>,
+    pub actual: Redacted<String>,
+    pub times: u64,
+}
+
+impl ShadowChange {
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.file, self.line, &self.intent, &self.reply, &self.reason, &self.actual)
+            == (&other.file, other.line, &other.intent, &other.reply, &other.reason, &other.actual)
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -13,6 +13,7 @@ use jevhost_policy::{LoadError, Pairs, Sandbox};
 use parking_lot::Mutex;
 
 use crate::adapter::{BrowserAdapter, Chromium};
+use crate::decision_log::DecisionLog;
 use crate::failure::Result;
 use crate::settings::Settings;
 
@@ -24,6 +25,7 @@ pub(crate) struct Shared {
     pub settings: Settings,
     pub sandbox: Sandbox,
     pub pairs: Option<Arc<Pairs>>,
+    pub decisions: Option<DecisionLog>,
     pub run_id: String,
     /// In the order of the chain. There is at least one.
     pub judges: Vec<JudgeInUse>,
@@ -62,6 +64,8 @@ impl Host {
         let sandbox =
             Sandbox::new(settings.policy_limits, settings.compiler.clone()).map_err(|error| unusable(&error))?;
         let pairs = settings.pairs.as_deref().map(Pairs::open).transpose().map_err(Error::new)?.map(Arc::new);
+        let open_log = |path| DecisionLog::open(path, settings.pairs.as_deref());
+        let decisions = settings.decisions.as_deref().map(open_log).transpose()?;
         Ok(Self(Arc::new(Shared {
             judges: std::iter::once(&settings.judge).chain(&settings.later_judges).map(JudgeInUse::new).collect(),
             run_id: std::iter::repeat_with(|| fastrand::digit(36)).take(10).collect(),
@@ -73,6 +77,7 @@ impl Host {
             settings,
             sandbox,
             pairs,
+            decisions,
         })))
     }
 

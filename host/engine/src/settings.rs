@@ -30,6 +30,8 @@ pub struct Settings {
     pub policy_limits: Limits,
     /// The file to which pairs are appended.
     pub pairs: Option<PathBuf>,
+    /// The file to which each reply of each policy is appended.
+    pub decisions: Option<PathBuf>,
     /// With nobody to ask, a step that needs approval is stopped.
     pub approver: Option<Arc<dyn Approver>>,
     /// Is shown each flow that does not pass, before its teardown.
@@ -53,6 +55,7 @@ impl Settings {
             compiler: Compiler::BuiltinsOnly,
             policy_limits: Limits::default(),
             pairs: None,
+            decisions: None,
             approver: None,
             failure_hook: None,
             downloads: PathBuf::from("jevhost-results/downloads"),
@@ -73,6 +76,7 @@ impl Settings {
             cdp_headers: cdp_headers(config)?,
             policy_limits: policy_limits(&config.policy_limits),
             pairs: config.pairs.clone(),
+            decisions: config.decisions.clone(),
             max_requests: config.max_requests,
             downloads: config
                 .output

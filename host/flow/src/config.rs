@@ -1,5 +1,7 @@
 //! `jevhost.yaml`.
 
+pub(crate) mod editing;
+mod extending;
 mod nesting;
 
 use std::path::{Path, PathBuf};
@@ -12,13 +14,15 @@ use url::Url;
 use self::nesting::Nesting;
 use crate::grammar::files;
 use crate::secrets::{self, Declared, Owner};
-use crate::yaml::{Entry, Fields, Kind, Node};
+use crate::yaml::{Entry, Fields, Node};
 use crate::{Error, PolicyEntry, PolicyOrigin, SecretSource, guards, headers, judge, policy_entry};
 
 /// What the operator has set. Whatever is `None` was not given; a flag or the environment beats the rest.
 #[derive(Debug, Clone, Default)]
 pub struct Config {
     pub file: Option<PathBuf>,
+    /// That file, and every other whose guards are in force.
+    pub files: Vec<PathBuf>,
     /// As `--judge` takes it, with the path of `answers:FILE` resolved.
     pub judge: Option<String>,
     pub model: Option<String>,
@@ -39,6 +43,7 @@ pub struct Config {
     pub output: Option<PathBuf>,
     pub reports: Vec<Report>,
     pub pairs: Option<PathBuf>,
+    pub decisions: Option<PathBuf>,
     pub judge_limits: JudgeLimits,
     pub policy_limits: PolicyLimits,
     pub allow: Option<Vec<SitePattern>>,
@@ -115,7 +120,7 @@ impl std::str::FromStr for Report {
 impl Config {
     pub const FILE_NAME: &str = "jevhost.yaml";
 
-    /// Reads this file alone.
+    /// Reads this file and those that it extends, and none above it.
     pub fn load(file: &Path) -> Result<Self, Error> {
         Self::read(file, &Node::load(file)?)
     }
@@ -135,16 +140,12 @@ impl Config {
         self.secrets.iter().filter_map(Declared::file).chain(others)
     }
 
-    fn read(file: &Path, root: &Node) -> Result<Self, Error> {
-        let file = Some(file.to_owned());
-        if matches!(root.kind, Kind::Empty) {
-            return Ok(Self { file, ..Self::default() });
-        }
-        let fields = root.fields(files::CONFIG)?;
+    fn from_fields(file: &Path, fields: &Fields) -> Result<Self, Error> {
         let policies = fields.read("policies", |list| policy_entry::policies(list, PolicyOrigin::Config))?;
         let patterns = |list: &Node| list.each(|pattern| pattern.regex(pattern.words()?));
         Ok(Self {
-            file,
+            file: Some(file.to_owned()),
+            files: vec![file.to_owned()],
             judge: fields.read("judge", judge::read)?,
             model: fields.read("model", Node::string)?,
             browser: fields.read("browser", program)?,
@@ -162,6 +163,7 @@ impl Config {
             output: fields.read("output", Node::path)?,
             reports: fields.read("report", |list| list.each(report))?.unwrap_or_default(),
             pairs: fields.read("pairs", Node::path)?,
+            decisions: fields.read("decisions", Node::path)?,
             judge_limits: fields.read("judge_limits", judge_limits)?.unwrap_or_default(),
             policy_limits: fields.read("policy_limits", policy_limits)?.unwrap_or_default(),
             allow: fields.read("allow", |list| guards::allow(list, None))?,

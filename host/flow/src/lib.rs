@@ -33,6 +33,7 @@ pub mod schema;
 pub use agent_folder::stays_within;
 pub use browser::{Auth, BrowserOptions, ColorScheme, Proxy, parse_proxy};
 pub use check::{Check, Condition, Property, RequestCheck};
+pub use config::editing::{with_policy_key, without_policy};
 pub use config::{Config, HeaderValue, JudgeLimits, PolicyLimits, Report, ReportKind, parse_origin};
 pub use data::{Convention, Data, Row, Wanted};
 pub use error::Error;

@@ -2,6 +2,8 @@
 
 /// The size of a flow, a configuration or a secret's file.
 pub const FILE_BYTES: u64 = 1 << 20;
+/// A configuration, with all that it extends.
+pub const CONFIG_FILES: usize = 32;
 /// The size of a data file, a lock, or any other text.
 pub const TEXT_BYTES: u64 = 64 << 20;
 /// The size of a workbook once it is unpacked, with the repeated cells of an `.ods` file spelled out.

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use jevhost_core::{Grants, SitePattern, UnknownGrant};
+use jevhost_core::{Grants, OciReference, SitePattern, UnknownGrant};
 use serde_json::json;
 
 use crate::error::ticked;
 use crate::grammar::files::{BUILT_INS, MODES, POLICY};
-use crate::yaml::{Kind, Node};
+use crate::yaml::{Fields, Kind, Node};
 use crate::{Error, Part, Place, Template};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -39,6 +39,22 @@ pub enum PolicySource {
     /// `standard`, `rules` or `consent`.
     BuiltIn(String),
     File(PathBuf),
+    /// Its entry always has a `sha256`, by which it is found in the cache.
+    Registry {
+        reference: OciReference,
+        /// The file of a public key.
+        signed_by: Option<PathBuf>,
+    },
+}
+
+impl std::fmt::Display for PolicySource {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::BuiltIn(name) => name.fmt(f),
+            Self::File(file) => file.display().fmt(f),
+            Self::Registry { reference, .. } => reference.fmt(f),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -55,23 +71,38 @@ pub(crate) fn policies(node: &Node, origin: PolicyOrigin) -> Result<Vec<PolicyEn
             "base" => Ok(PolicySite::Base),
             _ => site.parsed().map(PolicySite::Pattern),
         };
-        let named = fields.need("use")?;
-        let source = PolicySource::named(named.words()?, &named.place()).ok_or_else(|| {
-            let name = named.as_text().unwrap_or_default();
-            named
-                .error(format_args!("there is no built-in policy {}", ticked(name)))
-                .suggesting(name, BUILT_INS.iter().copied())
-        })?;
         Ok(PolicyEntry {
             place: entry.place(),
             origin,
-            source,
+            source: source(&fields)?,
             sha256: fields.read("sha256", digest)?,
             sites: fields.read("sites", |sites| sites.non_empty(sites.each(site)?))?,
             grants: fields.read("grants", grants)?,
             shadow: fields.read("mode", |mode| mode.one_of(MODES))? == Some("shadow"),
             settings: fields.read("settings", |map| map.entries().and_then(|_| settings(map)))?.unwrap_or(json!({})),
         })
+    })
+}
+
+fn source(fields: &Fields) -> Result<PolicySource, Error> {
+    let named = fields.need("use")?;
+    let name = named.words()?;
+    if OciReference::is_meant(name) {
+        // A wrong one may hold a password.
+        let reference: OciReference = named.parsed().map_err(Error::without_excerpt)?;
+        if fields.get("sha256").is_none() {
+            let error = named.error("a policy from a registry needs its `sha256`");
+            return Err(error.hint(format_args!("`jevhost policy inspect {reference}` prints it")));
+        }
+        return Ok(PolicySource::Registry { reference, signed_by: fields.read("signed_by", Node::path)? });
+    }
+    if let Some(entry) = fields.entry("signed_by") {
+        let error = entry.key.error("only a policy from a registry has a signature");
+        return Err(error.hint("pin a file with `sha256`, or name the policy as oci://HOST/NAME:TAG"));
+    }
+    PolicySource::named(name, &named.place()).ok_or_else(|| {
+        let error = named.error(format_args!("there is no built-in policy {}", ticked(name)));
+        error.suggesting(name, BUILT_INS.iter().copied())
     })
 }
 
@@ -149,6 +180,10 @@ impl PolicyEntry {
 
     /// Reads `FILE[=GRANT,...]`, as `--policy` and `--shadow` take it.
     pub fn from_flag(flag: &str, shadow: bool) -> Result<Self, Error> {
+        if OciReference::is_meant(flag) {
+            let error = Error::new("a flag cannot name a policy in a registry, as it has no place for the digest");
+            return Err(error.hint("list it in the configuration with `jevhost policy add`"));
+        }
         let (name, grants) = match flag.rsplit_once('=').filter(|(_, grants)| !grants.contains(['.', '/'])) {
             Some((name, grants)) => (name, Some(read_grants(grants, Error::new)?)),
             None => (flag, None),

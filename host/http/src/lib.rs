@@ -17,7 +17,7 @@ pub fn client_for(server: &Url) -> reqwest::ClientBuilder {
     if is_this_machine(server) { client().no_proxy() } else { client() }
 }
 
-fn is_this_machine(url: &Url) -> bool {
+pub fn is_this_machine(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']).trim_end_matches('.');
     match host.parse::<IpAddr>().map(|address| address.to_canonical()) {
         Ok(address) => address.is_loopback() || address.is_unspecified(),

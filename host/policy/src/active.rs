@@ -6,20 +6,25 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use jevhost_core::result::PolicyUse;
 
 use crate::ask::expand_questions;
-use crate::{Asked, Asker, Asking, Call, CallError, Cause, Grant, Policy, PolicyError, Reply, View, wit};
+use crate::notice::value_in_words;
+use crate::{
+    Asked, Asker, Asking, Call, CallError, Cause, Comparison, Grant, Listener, Mode, Notice, Policy, PolicyError,
+    Reply, View, wit,
+};
 
 const ROUNDS: usize = 3;
 
 /// A policy in a stack, with what is counted about it during a flow.
 pub(crate) struct StackEntry {
     pub policy: Policy,
+    pub listener: Option<Listener>,
     calls: AtomicU64,
     matched: AtomicBool,
 }
 
 impl StackEntry {
     pub fn new(policy: Policy) -> Self {
-        Self { policy, calls: AtomicU64::new(0), matched: AtomicBool::new(false) }
+        Self { policy, listener: None, calls: AtomicU64::new(0), matched: AtomicBool::new(false) }
     }
 
     pub fn applies(&self, url: &str, whole_origins: bool) -> bool {
@@ -50,6 +55,7 @@ pub(crate) struct ActivePolicy<'a> {
     /// The page, less the frames outside its sites.
     pub view: View,
     calls: &'a AtomicU64,
+    listener: Option<&'a Listener>,
 }
 
 impl<'a> ActivePolicy<'a> {
@@ -57,7 +63,7 @@ impl<'a> ActivePolicy<'a> {
         let policy = &entry.policy;
         let sees_all = policy.spec.sites.is_none() || policy.is_standard();
         let view = if sees_all { view.clone() } else { view.narrowed(|url| policy.covers(url, whole_origins)) };
-        Self { place, policy, view, calls: &entry.calls }
+        Self { place, policy, view, calls: &entry.calls, listener: entry.listener.as_ref() }
     }
 
     /// The same policy, in another place and on a view that is already narrowed.
@@ -175,8 +181,16 @@ impl ActivePolicy<'_> {
         call: &Call,
         asker: &A,
     ) -> Result<(Reply, Vec<Asked>), CallError<A::Error>> {
-        let (reply, asked) = self.call_until_answered(task, call, asker).await?;
-        Ok((self.checked(call, reply).map_err(|cause| self.failed(cause))?, asked))
+        let checked = self
+            .call_until_answered(task, call, asker)
+            .await
+            .and_then(|(reply, asked)| Ok((self.checked(call, reply).map_err(|cause| self.failed(cause))?, asked)));
+        match &checked {
+            Ok((Reply::Abstain, _)) | Err(CallError::Asker(_)) => {}
+            Ok((reply, _)) => self.report(task, || call.clone(), &reply.word(), reply.why()),
+            Err(CallError::Policy(error)) => self.report_failure(task, || call.clone(), error),
+        }
+        checked
     }
 
     fn checked(&self, call: &Call, reply: Reply) -> Result<Reply, Cause> {
@@ -196,5 +210,33 @@ impl ActivePolicy<'_> {
             }
             _ => Ok(reply),
         }
+    }
+}
+
+impl ActivePolicy<'_> {
+    /// Tells the listener of an enforced policy's reply. That of a shadow policy waits for [`Self::tell`].
+    pub fn report(&self, task: &wit::Task, call: impl FnOnce() -> Call, reply: &str, reason: &str) {
+        if self.listener.is_some() && self.policy.spec.mode == Mode::Enforce {
+            self.tell(task, &call(), reply, reason, None);
+        }
+    }
+
+    pub fn report_failure(&self, task: &wit::Task, call: impl FnOnce() -> Call, error: &PolicyError) {
+        self.report(task, call, "error", &error.to_string());
+    }
+
+    pub fn tell(&self, task: &wit::Task, call: &Call, reply: &str, reason: &str, shadow: Option<Comparison>) {
+        let Some(listener) = self.listener else { return };
+        let page = self.view.page();
+        listener(&Notice {
+            policy: self.policy,
+            place: self.place,
+            call,
+            url: page.url(),
+            intent: call.in_words(task),
+            reply: value_in_words(page, reply),
+            reason,
+            shadow,
+        });
     }
 }

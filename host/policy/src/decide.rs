@@ -83,7 +83,7 @@ pub(crate) async fn revise(
     drafts: &mut [Pending],
 ) -> Result<(), PolicyError> {
     for active in policies.iter().rev().filter(|active| active.policy.has(Interface::Vocabulary)) {
-        let mut open = drafts
+        let open = drafts
             .iter_mut()
             .filter(|pending| pending.is_open_to(active.policy) || pending.takes_options_from(active.policy))
             .collect_vec();
@@ -91,14 +91,8 @@ pub(crate) async fn revise(
             continue;
         }
         let call = Call::Revise(open.iter().map(|pending| active.draft(pending.draft.clone())).collect());
-        let Reply::Edits(edits) = active.call(task, &call, &[]).await? else { continue };
-        for edit in edits {
-            let place = open.iter().position(|pending| pending.draft.id == edit.draft);
-            let pending = open.swap_remove(place.ok_or_else(|| active.failed(unknown_draft(&edit.draft)))?);
-            pending
-                .merge(active.place, active.policy, &active.view, view, edit)
-                .map_err(|cause| active.failed(cause))?;
-        }
+        let edited = edit(active, view, task, &call, open).await;
+        edited.inspect_err(|error| active.report_failure(task, || call, error))?;
     }
     let is_blank = |shape: &wit::Shape| match shape {
         wit::Shape::Choice(pick) => pick.pool.is_none() && pick.options.is_empty(),
@@ -110,6 +104,27 @@ pub(crate) async fn revise(
         Some(name) => Err(PolicyError::NoVocabulary { name }),
         None => Ok(()),
     }
+}
+
+async fn edit(
+    active: &ActivePolicy<'_>,
+    view: &View,
+    task: &wit::Task,
+    call: &Call,
+    mut open: Vec<&mut Pending>,
+) -> Result<(), PolicyError> {
+    let Reply::Edits(edits) = active.call(task, call, &[]).await? else { return Ok(()) };
+    for edit in edits {
+        let place = open.iter().position(|pending| pending.draft.id == edit.draft);
+        let pending = open.swap_remove(place.ok_or_else(|| active.failed(unknown_draft(&edit.draft)))?);
+        let earlier = pending.edits.len();
+        pending.merge(active.place, active.policy, &active.view, view, edit).map_err(|cause| active.failed(cause))?;
+        if let Some(words) = pending.edits.get(earlier) {
+            let words = words.strip_prefix(&format!("{}: ", active.policy.name())).unwrap_or(words);
+            active.report(task, || Call::Revise(vec![pending.unedited()]), "edit", words);
+        }
+    }
+    Ok(())
 }
 
 fn unknown_draft(draft: &str) -> Cause {
@@ -135,10 +150,17 @@ pub(crate) async fn decide<A: Asker + ?Sized>(
         let mut given =
             settled.into_iter().filter_map(|index| Some((index, settlement(active, &drafts[index])?))).collect_vec();
         if active.policy.has(Interface::Decider) && !open.is_empty() {
-            given.extend(verdicts(active, task, drafts, open, asker).await?);
+            let replied = verdicts(active, task, drafts, open.clone(), asker).await;
+            if let Err(CallError::Policy(error)) = &replied {
+                let call = || Call::Decide(open.iter().map(|index| drafts[*index].unedited()).collect());
+                active.report_failure(task, call, error);
+            }
+            given.extend(replied?);
         }
         for (index, new) in given {
             let pending = &drafts[index];
+            let reply = outcome(&pending.draft.shape, &new.verdict);
+            active.report(task, || Call::Decide(vec![pending.unedited()]), &reply, &new.verdict.why);
             if pending.is_effect_for(active.policy) {
                 if effect_severity(Some(&new)) > effect_severity(strictest_effects[index].as_ref()) {
                     strictest_effects[index] = Some(new);

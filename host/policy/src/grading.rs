@@ -6,9 +6,8 @@ use itertools::Itertools;
 use jevhost_core::text::{cut, printable, quoted};
 use serde::Serialize;
 
-use crate::{Agreement, Call, Pair, Proposal, Subject, node_of_key};
-
-const QUOTED_CHARS: usize = 120;
+use crate::notice::{QUOTED_CHARS, value_in_words};
+use crate::{Agreement, Pair, Proposal, Subject};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Tally {
@@ -127,32 +126,14 @@ impl Subject {
     /// What was to be decided: `click button "Delete"`.
     pub fn in_words(&self) -> String {
         let quote = |text: &str| quoted(&cut(text, QUOTED_CHARS));
-        let what = match &self.input {
-            Call::Review(intent) => {
-                let nodes = intent
-                    .target
-                    .iter()
-                    .chain(&intent.related)
-                    .map(|node| format!("{} {}", node.role, quote(&node.text)));
-                let request = intent.request.iter().map(|request| format!("{} {}", request.method, request.url));
-                nodes.chain(request).chain(intent.url.clone()).join(", ")
-            }
-            Call::Respond(dialog) => quote(&dialog.message),
-            Call::Decide(drafts) | Call::Revise(drafts) => drafts.iter().map(|draft| quote(&draft.subject)).join(", "),
-            Call::Assess(_) | Call::Grade { .. } => quote(&self.task.instruction),
-        };
         let about = self.state.as_deref().map_or_else(|| self.page().url().to_owned(), quote);
         let place = if about.is_empty() { String::new() } else { format!(" on {about}") };
-        printable(&format!("{} {what}{place}", self.input.point()))
+        printable(&format!("{}{place}", self.input.in_words(&self.task)))
     }
 
     /// A proposal's or an actual value, with nodes by their labels.
     pub fn value_in_words(&self, value: &str) -> String {
-        let word = |word: &str| match node_of_key(word.trim_end_matches(',')).map(|n| self.page().label(n)) {
-            Some(label) if !label.is_empty() => format!("{word} {label}"),
-            _ => word.to_owned(),
-        };
-        printable(&cut(&value.split(' ').map(word).join(" "), 2 * QUOTED_CHARS))
+        value_in_words(self.page(), value)
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,11 +15,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::reason;
 use crate::view::{Pool, Sight};
-use crate::{Asked, Call, Policy, Proposal, Stake, View, wit};
+use crate::{Asked, Call, JsonLines, Policy, Proposal, Stake, View, wit};
 
 /// The version of this format.
 const SCHEMA: u32 = 1;
-const OWNER_ONLY: u32 = 0o600;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Pair {
@@ -232,40 +230,22 @@ pub enum PairsError {
 /// A file to which pairs are appended. Only its owner can read it.
 #[derive(Debug)]
 pub struct Pairs {
-    path: PathBuf,
-    file: Mutex<File>,
+    file: JsonLines,
     failure: Mutex<Option<io::Error>>,
 }
 
 impl Pairs {
     /// Makes the file if there is none. A file that holds something else is refused, and left as it is.
     pub fn open(path: &Path) -> Result<Self, PairsError> {
-        let failed = |source| PairsError::Io { path: path.to_owned(), source };
-        let mut options = File::options();
-        let mut file = options.read(true).append(true).create(true).mode(OWNER_ONLY).open(path).map_err(failed)?;
-        let metadata = file.metadata().map_err(failed)?;
-        if metadata.is_file() && metadata.len() > 0 {
-            let (mut start, mut end) = ([0; 64], [0]);
-            file.read_at(&mut start, 0).and_then(|_| file.read_at(&mut end, metadata.len() - 1)).map_err(failed)?;
-            let start: String = String::from_utf8_lossy(&start).split_whitespace().collect();
-            if !(start.contains("{\"schema\":") && start.contains(",\"id\":")) {
-                let fault = "this is not a file of pairs, so nothing is added to it".to_owned();
-                return Err(PairsError::Line { path: path.to_owned(), line: 1, fault });
-            }
-            // A killed run may have left half a line. End it, so that the next pair starts a line of its own.
-            if end != *b"\n" {
-                file.write_all(b"\n").map_err(failed)?;
-            }
-        }
-        if metadata.is_file() {
-            file.set_permissions(PermissionsExt::from_mode(OWNER_ONLY)).map_err(failed)?;
-        }
-        Ok(Self { path: path.to_owned(), file: Mutex::new(file), failure: Mutex::default() })
+        let opened = JsonLines::open(path, "id").map_err(|source| PairsError::Io { path: path.to_owned(), source })?;
+        let fault = "this is not a file of pairs, so nothing is added to it".to_owned();
+        let file = opened.ok_or_else(|| PairsError::Line { path: path.to_owned(), line: 1, fault })?;
+        Ok(Self { file, failure: Mutex::default() })
     }
 
     /// The first write that failed. No step fails for it, so ask when the run is over.
     pub fn take_failure(&self) -> Option<PairsError> {
-        self.failure.lock().take().map(|source| PairsError::Io { path: self.path.clone(), source })
+        self.failure.lock().take().map(|source| PairsError::Io { path: self.file.path().to_owned(), source })
     }
 
     /// The pairs of a file, one at a time, each with its line.
@@ -285,11 +265,7 @@ impl Pairs {
 
     /// A failure is kept for [`Self::take_failure`].
     pub fn append(&self, pair: &Pair) {
-        let written = serde_json::to_vec(pair).map_err(io::Error::from).and_then(|mut line| {
-            line.push(b'\n');
-            self.file.lock().write_all(&line)
-        });
-        if let Err(error) = written {
+        if let Err(error) = self.file.append(pair) {
             self.failure.lock().get_or_insert(error);
         }
     }

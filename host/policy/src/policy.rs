@@ -119,6 +119,16 @@ impl Policy {
         &self.loaded.imports
     }
 
+    /// The full name of each export, with its version.
+    pub fn export_names(&self) -> Vec<String> {
+        self.loaded.export_names()
+    }
+
+    /// What it has been granted.
+    pub fn grants(&self) -> &Grants {
+        &self.grants
+    }
+
     /// The grants that its exports need, and those that its manifest asks for under the extra `grants`.
     pub fn needs(&self) -> Grants {
         let wanted = wit::extra(&self.manifest.extras, "grants").unwrap_or_default();

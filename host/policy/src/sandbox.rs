@@ -28,12 +28,16 @@ struct Known {
 
 type Stamp = (u64, SystemTime);
 
+/// `$JEVHOST_CACHE_DIR`, or else `jevhost` in the user's cache folder.
+pub fn cache_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("JEVHOST_CACHE_DIR").filter(|root| !root.is_empty()).map(PathBuf::from);
+    named.or_else(|| Some(dirs::cache_dir()?.join("jevhost")))
+}
+
 impl Sandbox {
-    /// Compiled components are kept in `$JEVHOST_CACHE_DIR`, or else in the user's cache folder.
+    /// Compiled components are kept in the [`cache_folder`].
     pub fn new(limits: Limits, compiler: Compiler) -> Result<Self, LoadError> {
-        let root = std::env::var_os("JEVHOST_CACHE_DIR").filter(|root| !root.is_empty()).map(PathBuf::from);
-        let root = root.or_else(|| Some(dirs::cache_dir()?.join("jevhost")));
-        Self::with_cache(limits, compiler, root.map(|root| root.join("compiled")))
+        Self::with_cache(limits, compiler, cache_folder().map(|root| root.join("compiled")))
     }
 
     /// `cache` is used only if nobody but this user can write to it. With `None`, nothing is kept.

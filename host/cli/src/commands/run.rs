@@ -36,6 +36,9 @@ pub struct Args {
     /// Append each decision that has a shadow, or an `actual`, to this file
     #[arg(long, value_name = "FILE")]
     pairs: Option<PathBuf>,
+    /// Append each reply of each policy to this file, as a line of JSON
+    #[arg(long, value_name = "FILE", env = "JEVHOST_DECISIONS")]
+    decisions: Option<PathBuf>,
     #[command(flatten)]
     judge: JudgeFlags,
     /// Stop once the judge has had this many requests
@@ -94,8 +97,8 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
     let config = args.config()?;
     let writer = flags::writer(&config, json);
     let (options, settings) = (args.options(&config, &writer)?, args.settings(&config, &writer)?);
-    let used = [&options.data, &options.journal, &config.file, &config.pairs].into_iter().flatten().cloned();
-    let mut used: Vec<PathBuf> = used.collect();
+    let used = [&options.data, &options.journal, &config.pairs, &config.decisions].into_iter().flatten();
+    let mut used: Vec<PathBuf> = used.chain(&config.files).cloned().collect();
     let suite = Suite::load(&args.flows.loader(&config)?, options)?;
     used.extend(suite.flows().map(|flow| flow.file.clone()));
     writer.refuse_to_overwrite(&used)?;
@@ -122,6 +125,7 @@ impl Args {
         self.reports.apply_to(&mut config);
         config.headed |= self.pause_on_failure;
         config.pairs = self.pairs.clone().or(config.pairs);
+        config.decisions = self.decisions.clone().or(config.decisions);
         config.max_requests = self.max_requests.or(config.max_requests);
         Ok(config)
     }

@@ -20,7 +20,7 @@ pub struct Args {
 
 pub async fn run(args: &Args, json: bool) -> Outcome {
     let mut config = args.config.load()?;
-    (config.judge, config.pairs) = (Some("none".to_owned()), None);
+    (config.judge, config.pairs, config.decisions) = (Some("none".to_owned()), None, None);
     let suite = Suite::load(&args.flows.loader(&config)?, args.selection.options(&config)?)?;
     suite.check(&Host::new(flags::settings(&config)?)?).await?;
     args.flows.warn_of_unread(&suite);

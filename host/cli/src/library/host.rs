@@ -106,7 +106,7 @@ impl Host {
     ) -> Result<Self, flow::Error> {
         let host = Self(Arc::new(Shared { engine: engine::Host::new(settings)?, config, policies, secrets }));
         let blank = host.0.loader().blank()?;
-        let from_file = blank.policies.iter().find(|policy| matches!(policy.source, PolicySource::File(_)));
+        let from_file = blank.policies.iter().find(|policy| !matches!(policy.source, PolicySource::BuiltIn(_)));
         if let Some(policy) = from_file.filter(|_| host.0.engine.settings().compiler == Compiler::BuiltinsOnly) {
             let error = flow::Error::new("a policy from a file must be compiled").at(&policy.place);
             return Err(error.hint("give the builder `.compiler(path of jevhost)`, or `.compile_in_process()`"));

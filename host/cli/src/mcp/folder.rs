@@ -14,9 +14,11 @@ pub fn prepare(config: &mut Config, flow: &Flow) -> Result<(), Error> {
         made.map_err(|error| in_config(Error::new(format_args!("{} cannot be made: {error}", folder.display()))))?;
     let policies = flow.policies.iter().filter_map(|policy| match &policy.source {
         PolicySource::File(file) => Some(file.clone()),
+        PolicySource::Registry { signed_by, .. } => signed_by.clone(),
         PolicySource::BuiltIn(_) => None,
     });
-    let others = [&config.file, &config.pairs, &flow.browser.storage_state].into_iter().flatten().cloned();
+    let others = [&config.pairs, &config.decisions, &flow.browser.storage_state].into_iter().flatten();
+    let others = config.files.iter().chain(others).cloned();
     if let Some(file) = others.chain(config.secret_files()).chain(policies).find(|file| stays_within(&folder, file)) {
         let error =
             Error::new(format_args!("the agent's folder holds {}, which it could upload or replace", file.display()));

@@ -1,16 +1,18 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use jevhost_flow::Error;
 use jevhost_policy::{NoAnswers, PairFilter, Policy, Recorded};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
-use super::loader::{LoaderFlags, print_result, read_pairs};
+use super::fetch::as_file;
+use super::loader::{LoaderFlags, PolicyLoader, print_result, read_pairs};
 use crate::fault::Outcome;
 use crate::terminal::lines::count;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The version in use
+    /// The version in use: a .wasm file, or oci://HOST/NAME:TAG
     old: PathBuf,
     /// The version to take its place
     new: PathBuf,
@@ -31,9 +33,21 @@ fn facts(policy: &Policy) -> [(&'static str, Vec<String>); 4] {
 
 pub async fn run(args: &Args, json: bool) -> Outcome {
     let loader = args.loader.open()?;
-    let (old, new) = (loader.load_for(&args.old, &args.pairs).await?, loader.load_for(&args.new, &args.pairs).await?);
+    let old = loader.load_for(&as_file(&loader, &args.old).await?, &args.pairs).await?;
+    let new = loader.load_for(&as_file(&loader, &args.new).await?, &args.pairs).await?;
+    let changes = compare(&loader, &old, &new, &args.pairs).await?;
+    print_result(changes.is_empty, json.then(|| changes.json.into()), &changes.lines)
+}
+
+pub struct Changes {
+    pub is_empty: bool,
+    pub lines: Vec<String>,
+    pub json: Map<String, Value>,
+}
+
+pub async fn compare(loader: &PolicyLoader, old: &Policy, new: &Policy, pairs: &[PathBuf]) -> Result<Changes, Error> {
     let (mut lines, mut result) = (Vec::new(), Map::new());
-    for ((what, then), (_, now)) in facts(&old).into_iter().zip(facts(&new)) {
+    for ((what, then), (_, now)) in facts(old).into_iter().zip(facts(new)) {
         let added = now.iter().filter(|name| !then.contains(name)).collect_vec();
         let removed = then.iter().filter(|name| !now.contains(name)).collect_vec();
         let changes =
@@ -43,13 +57,13 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
     }
 
     let mut filter = PairFilter::new(old.name());
-    read_pairs(&args.pairs).try_for_each(|found| found.map(|(_, pair)| filter.scan(&pair)))?;
+    read_pairs(pairs).try_for_each(|found| found.map(|(_, pair)| filter.scan(&pair)))?;
     let (mut compared, mut replies) = (0, Vec::new());
-    for found in read_pairs(&args.pairs).filter_ok(|(_, pair)| filter.accepts(pair)) {
+    for found in read_pairs(pairs).filter_ok(|(_, pair)| filter.accepts(pair)) {
         let (place, pair) = found?;
         let (subject, examiner) = (&pair.subject, Recorded { pair: &pair, rest: &NoAnswers });
-        let Ok(then) = loader.trial(&old, old.name(), &pair).await?.propose(subject, &examiner).await;
-        let Ok(now) = loader.trial(&new, old.name(), &pair).await?.propose(subject, &examiner).await;
+        let Ok(then) = loader.trial(old, old.name(), &pair).await?.propose(subject, &examiner).await;
+        let Ok(now) = loader.trial(new, old.name(), &pair).await?.propose(subject, &examiner).await;
         compared += 1;
         if !now.is_like(&then) {
             let (subject, then, now) = (subject.in_words(), then.in_words(subject), now.in_words(subject));
@@ -64,5 +78,5 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
         _ => format!("{}: {} changed", count(compared, "pair"), replies.len()),
     });
     result.extend([("compared".to_owned(), compared.into()), ("replies".to_owned(), replies.into())]);
-    print_result(is_same, json.then(|| result.into()), &lines)
+    Ok(Changes { is_empty: is_same, lines, json: result })
 }

@@ -4,6 +4,7 @@ use jevhost_flow::Error;
 use jevhost_policy::{Agreement, Call, Grading, Interface, Pair, PairFilter, Policy, Proposal, Recorded, Spec, Tally};
 use serde_json::json;
 
+use super::fetch::as_file;
 use super::loader::{LoaderFlags, PolicyLoader, print_result, read_pairs, source};
 use crate::fault::{Fault, Outcome};
 use crate::flags::JudgeFlags;
@@ -12,7 +13,7 @@ const LISTED: usize = 50;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A .wasm file, or the name of a built-in policy
+    /// A .wasm file, oci://HOST/NAME:TAG, or the name of a built-in policy
     file: PathBuf,
     /// Files that --pairs wrote, for this policy or any other
     #[arg(required = true)]
@@ -37,7 +38,7 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
     let mut config = args.loader.config.load()?;
     args.judge.apply_to(&mut config);
     let loader = args.loader.open_with(config)?;
-    let policy = loader.load_for(&args.file, &args.pairs).await?;
+    let policy = loader.load_for(&as_file(&loader, &args.file).await?, &args.pairs).await?;
     let grader = grader(args, &loader, &policy).await?;
     // A bad line is found before the judge is asked anything.
     let mut filter = PairFilter::new(policy.name());

@@ -1,26 +1,29 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use jevhost_core::OciReference;
 use jevhost_core::text::quoted;
 use jevhost_policy::{Policy, Source};
 use serde_json::json;
 
 use super::entry::Entry;
+use super::fetch::as_file;
 use super::loader::{LoaderFlags, print_result};
 use crate::fault::Outcome;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A .wasm file, or the name of a built-in policy
+    /// A .wasm file, oci://HOST/NAME:TAG, or the name of a built-in policy
     file: PathBuf,
     #[command(flatten)]
     loader: LoaderFlags,
 }
 
 pub async fn run(args: &Args, json: bool) -> Outcome {
-    let policy = args.loader.open()?.load(&args.file, None).await?;
+    let loader = args.loader.open()?;
+    let policy = loader.load(&as_file(&loader, &args.file).await?, None).await?;
     let (manifest, needs) = (policy.manifest(), policy.needs());
-    let entry = entry(&policy).lines("  ");
+    let entry = entry(&policy, &args.file).lines("  ");
     let packages = policy.imports().iter().filter_map(|name| name.split('/').next()).unique().join(", ");
     let facts = [
         ("name", policy.name().to_owned()),
@@ -63,14 +66,16 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
     print_result(true, json, &lines)
 }
 
-fn entry(policy: &Policy) -> Entry {
+fn entry(policy: &Policy, named: &Path) -> Entry {
+    let used = match named.to_str().filter(|named| OciReference::is_meant(named)) {
+        Some(reference) => reference.to_owned(),
+        None => Path::new(".").join(named.strip_prefix(".").unwrap_or(named)).to_string_lossy().into_owned(),
+    };
     let mut keys = match &policy.spec().source {
         Source::Builtin(builtin) => vec![("use", builtin.to_string())],
-        Source::File(path) => vec![
-            ("use", quoted(&std::path::Path::new(".").join(path.strip_prefix(".").unwrap_or(path)).to_string_lossy())),
-            ("sha256", quoted(policy.digest())),
-            ("grants", policy.needs().to_string()),
-        ],
+        Source::File(_) => {
+            vec![("use", quoted(&used)), ("sha256", quoted(policy.digest())), ("grants", policy.needs().to_string())]
+        }
     };
     keys.push(("mode", "shadow".to_owned()));
     Entry(keys)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use jevhost_core::Status;
 use jevhost_core::result::SCHEMA;
 use jevhost_engine::Host;
-use jevhost_flow::{Config, Error};
+use jevhost_flow::{Config, Error, PolicyEntry};
 use jevhost_policy::{Builtin, Grants, LoadError, LoadFault, Pair, Pairs, PairsError, Policy, Source, Spec, Trial};
 use serde_json::{Value, json};
 
@@ -28,14 +28,11 @@ fn settings(text: &str) -> Result<Value, String> {
 
 impl LoaderFlags {
     pub fn open(&self) -> Result<PolicyLoader, Error> {
-        let mut config = self.config.load()?;
-        config.judge = Some("none".to_owned());
-        self.open_with(config)
+        PolicyLoader::open(&self.config, self.settings.clone())
     }
 
-    pub fn open_with(&self, mut config: Config) -> Result<PolicyLoader, Error> {
-        config.pairs = None;
-        Ok(PolicyLoader { host: Host::new(flags::settings(&config)?)?, config, settings: self.settings.clone() })
+    pub fn open_with(&self, config: Config) -> Result<PolicyLoader, Error> {
+        PolicyLoader::new(config, self.settings.clone())
     }
 }
 
@@ -58,6 +55,24 @@ fn unusable(error: LoadError) -> Error {
 }
 
 impl PolicyLoader {
+    /// With no judge.
+    pub fn open(flag: &ConfigFlag, settings: Option<Value>) -> Result<Self, Error> {
+        let mut config = flag.load()?;
+        config.judge = Some("none".to_owned());
+        Self::new(config, settings)
+    }
+
+    fn new(mut config: Config, settings: Option<Value>) -> Result<Self, Error> {
+        (config.pairs, config.decisions) = (None, None);
+        Ok(Self { host: Host::new(flags::settings(&config)?)?, config, settings })
+    }
+
+    /// The policy that an entry pins, with the entry's settings, on every site.
+    pub async fn load_entry(&self, entry: &PolicyEntry) -> Result<Policy, Error> {
+        let entry = PolicyEntry { grants: Some(Grants::all()), sites: None, shadow: false, ..entry.clone() };
+        self.host.load_policy(&entry, None, None, Path::new("")).await
+    }
+
     /// `settings` are those of a case or a pair.
     pub async fn load(&self, file: &Path, settings: Option<&Value>) -> Result<Policy, Error> {
         let blank = Spec::new(source(file));

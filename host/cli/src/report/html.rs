@@ -19,6 +19,7 @@ pub fn render(result: &RunResult) -> Result<String, minijinja::Error> {
         judge => lines::judge(&result.judge),
         cost => lines::cost(lines::total_usage(result)),
         warnings => result.warnings.clone(),
+        shadows => super::shadows::summary(result),
         flows => result.flows.iter().map(flow).collect::<Value>(),
     };
     let html = Environment::new().render_named_str("report.html", include_str!("report.html"), page)?;

@@ -12,6 +12,7 @@ pub fn render(result: &RunResult) -> String {
         format!("{}. Judge: {}.", Stream::Plain.summary(result), code(&lines::judge(&result.judge))),
     ];
     blocks.extend(result.warnings.iter().map(|warning| format!("Warning: {}", code(warning))));
+    blocks.extend(super::shadows::summary(result).iter().map(|line| code(line.trim())));
     for flow in &result.flows {
         blocks.push(format!("## {} {}", flow.status, code(&lines::title(flow))));
         blocks.extend(lines::why(flow.reason, flow.message()).map(|why| code(&why)));

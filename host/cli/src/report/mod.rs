@@ -5,6 +5,7 @@ mod folder;
 mod html;
 mod junit;
 mod markdown;
+mod shadows;
 mod words;
 
 use std::io::Write;
@@ -97,6 +98,7 @@ impl ResultWriter {
 
     fn print(&self, result: &RunResult) -> Result<(), Fault> {
         if self.json {
+            shadows::summary(result).iter().for_each(note);
             note(Stream::Err.summary(result));
             return terminal::print_json(result);
         }
@@ -107,6 +109,7 @@ impl ResultWriter {
         if bad.len() > LISTED_FAILURES {
             terminal::print(format_args!("and {} more; `--report csv` lists them all", bad.len() - LISTED_FAILURES))?;
         }
+        shadows::summary(result).iter().try_for_each(terminal::print)?;
         terminal::print(Stream::Out.summary(result))
     }
 }

@@ -6,6 +6,7 @@ use jevhost_policy::wit;
 use url::Url;
 
 use super::runner::PolicyRunner;
+use crate::decision_log::DecisionLog;
 use crate::failure::{Failure, Result};
 use crate::page::Observation;
 use crate::settings::Approval;
@@ -42,7 +43,10 @@ impl PolicyRunner {
             return Ok(Vec::new());
         }
         let (view, task) = self.arguments(seen);
-        Ok(self.stack.review(&view, &task, intent, &self.asker(seen)).await?)
+        let reviews = self.stack.review(&view, &task, intent, &self.asker(seen)).await?;
+        // What the log lacks must not be done.
+        self.host.0.decisions.iter().try_for_each(DecisionLog::check)?;
+        Ok(reviews)
     }
 
     async fn is_approved(&self, approval: &Approval, remember: bool) -> bool {

@@ -1,9 +1,12 @@
 //! From a flow's `policies` to its stack.
 
-use jevhost_core::SitePattern;
-use jevhost_flow::{Error, Flow, Options, PolicyEntry, PolicyOrigin, PolicySite, PolicySource, StepKind};
-use jevhost_policy::{Mode, Source, Spec, Stack};
+use std::path::Path;
 
+use jevhost_core::{SitePattern, Trusted};
+use jevhost_flow::{Error, Flow, Options, PolicyEntry, PolicyOrigin, PolicySite, PolicySource, StepKind};
+use jevhost_policy::{Mode, Policy, Source, Spec, Stack};
+
+use super::pulled;
 use crate::host::{Host, unusable};
 use crate::page::check_browser_use;
 
@@ -11,13 +14,31 @@ use crate::page::check_browser_use;
 pub(crate) async fn load_stack(host: &Host, flow: &Flow, base: Option<&SitePattern>) -> Result<Stack, Error> {
     let mut policies = Vec::new();
     for entry in &flow.policies {
-        let loaded = host.0.sandbox.load(spec(entry, base), flow.trusted.as_ref()).await;
-        policies.push(loaded.map_err(|error| unusable(&error).at(&entry.place))?);
+        policies.push(host.load_policy(entry, base, flow.trusted.as_ref(), &flow.file).await?);
     }
     host.0.sandbox.stack(policies, host.0.pairs.clone()).await.map_err(|error| unusable(&error))
 }
 
 impl Host {
+    /// Loads one entry of the flow in the file `flow`, which is empty if there is no such file.
+    pub async fn load_policy(
+        &self,
+        entry: &PolicyEntry,
+        base: Option<&SitePattern>,
+        trusted: Option<&Trusted>,
+        flow: &Path,
+    ) -> Result<Policy, Error> {
+        let source = match &entry.source {
+            PolicySource::BuiltIn(name) => Source::from(name.as_str()),
+            PolicySource::File(path) => Source::File(path.clone()),
+            PolicySource::Registry { signed_by, .. } => Source::File(pulled::file(entry, signed_by.as_deref(), flow)?),
+        };
+        self.0.sandbox.load(spec(entry, source, base), trusted).await.map_err(|mut error| {
+            error.policy = entry.source.to_string();
+            pulled::explained(entry, &error.fault, flow).unwrap_or_else(|| unusable(&error).at(&entry.place))
+        })
+    }
+
     /// Checks all that a flow needs of the host, its policies first of all, with no browser and no judge.
     pub async fn check(&self, flow: &Flow) -> Result<(), Error> {
         if flow.allow.is_some() {
@@ -41,16 +62,13 @@ pub(crate) fn check_vocabularies(stack: &Stack, flow: &Flow) -> Result<(), Error
     Ok(())
 }
 
-fn spec(entry: &PolicyEntry, base: Option<&SitePattern>) -> Spec {
+fn spec(entry: &PolicyEntry, source: Source, base: Option<&SitePattern>) -> Spec {
     let site = |site: &PolicySite| match site {
         PolicySite::Base => base.cloned(),
         PolicySite::Pattern(pattern) => Some(pattern.clone()),
     };
     Spec {
-        source: match &entry.source {
-            PolicySource::BuiltIn(name) => Source::from(name.as_str()),
-            PolicySource::File(path) => Source::File(path.clone()),
-        },
+        source,
         sha256: entry.sha256.clone(),
         // A flow with no origin of its own must not run free of a policy for `base`: that then holds everywhere.
         sites: entry.sites.as_ref().and_then(|sites| sites.iter().map(site).collect()),

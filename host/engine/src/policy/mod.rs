@@ -5,11 +5,15 @@ mod decide;
 mod dialogs;
 mod guard;
 mod loading;
+mod pulled;
+mod replies;
 mod request;
 mod requests;
 mod runner;
 mod state;
 
 pub(crate) use self::loading::{check_vocabularies, load_stack};
+pub use self::pulled::{policy_cache, read_public_key};
+pub(crate) use self::replies::Replies;
 pub(crate) use self::request::{Decided, DecisionRequest, Offer, Ruling};
 pub(crate) use self::runner::PolicyRunner;

@@ -152,6 +152,7 @@ impl Session {
             usage: self.policies.usage(),
             duration_ms,
             policies: self.policies.stack.uses(),
+            shadows: self.replies.shadows(),
             steps: std::mem::take(&mut finished.steps),
             ..blank_result(&self.flow, &self.options)
         };

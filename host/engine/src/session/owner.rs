@@ -16,7 +16,7 @@ use crate::ledger::WriteLedger;
 use crate::lock::LockReplay;
 use crate::options::RunOptions;
 use crate::page::{Observer, PageDriver, context_options};
-use crate::policy::{PolicyRunner, load_stack};
+use crate::policy::{PolicyRunner, Replies, load_stack};
 use crate::recorder::Recorder;
 use crate::resolver::Resolver;
 use crate::scope::Scope;
@@ -43,6 +43,7 @@ pub struct Session {
     pub(crate) section: Section,
     pub(crate) page: PageDriver,
     pub(crate) policies: Arc<PolicyRunner>,
+    pub(crate) replies: Arc<Replies>,
     pub(crate) resolver: Resolver,
     pub(crate) ledger: Arc<WriteLedger>,
     pub(crate) recorder: Arc<Recorder>,
@@ -74,6 +75,8 @@ impl Session {
 
         let mut policies = PolicyRunner::new(host.clone(), stack, Observer::new(redactor));
         (policies.lock, policies.origin, policies.purpose) = (lock, origin, flow.purpose.clone());
+        let row = options.row.as_ref().map(|row| row.number);
+        let replies = Replies::of(&mut policies, flow.file.display().to_string(), row);
         let (policies, ledger) = (Arc::new(policies), Arc::new(WriteLedger::new(&options)));
         let events = Arc::new(EventHandler::new(Arc::clone(&policies), Arc::clone(&ledger)));
         tokio::spawn(Arc::clone(&events).serve(receiver));
@@ -89,6 +92,7 @@ impl Session {
             scope,
             base,
             policies,
+            replies,
             ledger,
             events,
             halt,

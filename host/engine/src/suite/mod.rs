@@ -20,6 +20,7 @@ use std::sync::Arc;
 use jevhost_core::result::RunResult;
 use jevhost_flow::{Error, Flow, Loader};
 
+pub use self::discover::flow_files;
 pub use self::merge::{merge_shards, read_result};
 pub use self::options::SuiteOptions;
 use self::plan::Plan;

@@ -43,7 +43,7 @@ impl Plan {
     pub fn load(loader: &Loader<'_>, options: SuiteOptions) -> Result<Self, Vec<Error>> {
         let alone = |error| vec![error];
         options.check().map_err(alone)?;
-        let files = flow_files(&options.paths, options.output.as_deref()).map_err(alone)?;
+        let files = flow_files(&options.paths, options.output.as_deref(), loader.config).map_err(alone)?;
         let (flows, data) = read(loader, &files, &options)?;
         let rerun =
             options.rerun.as_deref().map(|path| Rerun::read(path, data.is_some())).transpose().map_err(alone)?;

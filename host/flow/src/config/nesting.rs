@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use jevhost_core::{SitePattern, Trusted};
 
 use super::Config;
-use crate::Error;
+use super::extending::identity;
+use crate::yaml::Node;
+use crate::{Error, PolicyOrigin, policy_entry};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Nesting {
@@ -69,6 +71,16 @@ impl Config {
         Ok(Cow::Owned(config))
     }
 
+    /// The same, with the flow's own policies on top. The rest of the flow is not read, so it needs no data or secrets.
+    pub fn with_policies_of(&self, flow: &Path) -> Result<Self, Error> {
+        let root = Node::load(flow)?;
+        let mut config = self.for_flow(flow)?.into_owned();
+        if let Some(own) = root.entries()?.iter().find(|entry| &*entry.name == "policies") {
+            config.policies.splice(..0, policy_entry::policies(&own.value, PolicyOrigin::Flow)?);
+        }
+        Ok(config)
+    }
+
     /// Stops after a file that says `root: true`, and after the top folder of a Git repository.
     fn add_guards_above(&mut self, folder: &Path) -> Result<(), Error> {
         let mut merged = self.nesting.merged.take().unwrap_or_default();
@@ -94,8 +106,12 @@ impl Config {
         Ok(())
     }
 
-    fn add_guards(&mut self, other: Self) -> Result<(), Error> {
-        self.policies.extend(other.policies);
+    /// The policies of a file count once, by however many ways it is reached.
+    pub(super) fn add_guards(&mut self, other: Self) -> Result<(), Error> {
+        let known: Vec<PathBuf> = self.files.iter().map(|file| identity(file)).collect();
+        let is_new = |file: &Path| !known.contains(&identity(file));
+        self.policies.extend(other.policies.into_iter().filter(|policy| is_new(&policy.place.file)));
+        self.files.extend(other.files.into_iter().filter(|file| is_new(file)));
         self.redact.extend(other.redact);
         self.allow = match (self.allow.take(), other.allow) {
             (Some(own), Some(other)) => Some(narrower(own, other)?),

@@ -99,8 +99,9 @@ pub(crate) const SECRET: &[Key] = &[
 pub(crate) const BUILT_INS: &[&str] = &["standard", "rules", "consent"];
 pub(crate) const MODES: &[&str] = &["enforce", "shadow"];
 pub(crate) const POLICY: &[Key] = &[
-    need("use", Text, "A .wasm file, or a built-in: rules, consent or standard"),
+    need("use", Text, "A .wasm file, oci://HOST/NAME:TAG, or a built-in: rules, consent or standard"),
     key("sha256", Text, "The digest that the file must have"),
+    key("signed_by", Text, "The public key with which cosign must have signed it in its registry"),
     key("sites", TEXTS, "Where it applies; `base` is the flow's own origin"),
     key("grants", TEXTS, "What it may do beside guarding"),
     key("mode", Words(MODES), "In shadow, its replies are recorded and change nothing"),
@@ -126,11 +127,13 @@ const SETTINGS: &[Key] = &[
     key("output", Text, "The folder under which each run keeps its files"),
     key("report", TEXTS, "Reports to write, as KIND or KIND:PATH"),
     key("pairs", Text, "The file to which pairs are appended"),
+    key("decisions", Text, "The file to which each reply of each policy is appended"),
     key("judge_limits", Object(&[JUDGE_LIMITS]), "What the judge's server accepts"),
     key("policy_limits", Object(&[POLICY_LIMITS]), "What a policy may use"),
     key("defaults", Object(&[DEFAULTS]), "Defaults for the top-level keys of each flow"),
     key("redact", TEXTS, "Regular expressions for secrets that a page prints"),
     key("trusted", MapOf(&TEXTS), "The only components that may load, by digest, with their grants"),
+    key("extends", TEXTS, "Other configurations whose settings and guards this one takes in"),
     key("root", Boolean, "Take no guards from a jevhost.yaml in a folder above"),
     key("mcp", Object(&[MCP]), "Settings of the MCP server"),
 ];

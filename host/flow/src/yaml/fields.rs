@@ -77,6 +77,11 @@ impl Fields {
         }
     }
 
+    pub fn without(&self, names: &[&str]) -> Self {
+        let entries = self.entries.iter().filter(|entry| !names.contains(&&*entry.name)).cloned().collect();
+        Self { node: self.node.clone(), entries }
+    }
+
     /// Adds each default that it lacks. Under the `merged` keys, it does the same one level down.
     pub fn with_defaults(mut self, defaults: &Self, merged: &[&str]) -> Self {
         for default in &defaults.entries {

@@ -28,6 +28,8 @@ struct Source {
 pub(crate) struct Node {
     source: Arc<Source>,
     span: Range<usize>,
+    /// Where its text ends. The span of a list or a mapping holds only its start.
+    end: usize,
     line: u32,
     pub kind: Kind,
 }
@@ -54,6 +56,12 @@ pub(crate) struct Entry {
 impl Node {
     pub fn place(&self) -> Place {
         Place { file: self.source.file.clone(), line: self.line }
+    }
+
+    /// All of its text, as bytes of its file.
+    pub fn bytes(&self) -> Range<usize> {
+        let text = self.source.text.get(self.span.start..self.end).unwrap_or_default();
+        self.span.start..self.span.start + text.trim_end().len()
     }
 
     pub fn error(&self, title: impl Display) -> Error {
@@ -201,7 +209,7 @@ impl Node {
     /// A tree with no lines, whose paths are relative to `file`.
     pub fn from_json(json: &Json, file: &Path) -> Result<Self, Error> {
         let source = Arc::new(Source { file: file.into(), text: String::new() });
-        Self { source, span: 0..0, line: 0, kind: Kind::Empty }.with_json(json, 0)
+        Self { source, span: 0..0, end: 0, line: 0, kind: Kind::Empty }.with_json(json, 0)
     }
 
     fn with_json(&self, json: &Json, depth: usize) -> Result<Self, Error> {

@@ -1,6 +1,7 @@
 //! From a parser's events to a tree, within the limits.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -18,8 +19,8 @@ impl Node {
     pub fn parse(file: &Path, text: String) -> Result<Self, Error> {
         let source = Arc::new(Source { file: file.into(), text });
         let parser = Parser::new_from_str(&source.text);
-        let mut builder = Builder { source: &source, parser, anchors: HashMap::new(), size: Size::default() };
-        let mut root = Node { source: source.clone(), span: 0..0, line: 1, kind: Kind::Empty };
+        let mut builder = Builder { source: &source, parser, anchors: HashMap::new(), size: Size::default(), end: 0 };
+        let mut root = Node { source: source.clone(), span: 0..0, end: 0, line: 1, kind: Kind::Empty };
         while let Some((event, span)) = builder.next()? {
             let node = builder.node(event, span, 0)?;
             match (&root.kind, &node.kind) {
@@ -52,6 +53,8 @@ struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, (Node, Size)>,
     size: Size,
+    /// Where the last scalar, alias or closing bracket ended.
+    end: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -59,7 +62,13 @@ impl<'a> Builder<'a> {
     fn next(&mut self) -> Result<Option<(Event<'a>, Span)>, Error> {
         while let Some(next) = self.parser.next() {
             match next.map_err(|error| self.syntax_error(&error))? {
-                (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _) => break,
+                (Event::SequenceEnd { .. } | Event::MappingEnd { .. }, span) => {
+                    let is_bracket = |bytes: &Range<usize>| {
+                        self.source.text.get(bytes.clone()).is_some_and(|text| text.starts_with([']', '}']))
+                    };
+                    self.end = span.byte_range().filter(is_bracket).map_or(self.end, |bytes| bytes.start + 1);
+                    break;
+                }
                 (event, span) if event.is_node() || event.is_alias() => return Ok(Some((event, span))),
                 _ => {}
             }
@@ -70,8 +79,11 @@ impl<'a> Builder<'a> {
     fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node, Error> {
         let (before, anchor) = (self.size, event.anchor_id());
         let line = span.start.line() as u32;
-        let mut node =
-            Node { source: self.source.clone(), span: span.byte_range().unwrap_or(0..0), line, kind: Kind::Empty };
+        let span = span.byte_range().unwrap_or(0..0);
+        if !span.is_empty() {
+            self.end = span.end;
+        }
+        let mut node = Node { source: self.source.clone(), span, end: 0, line, kind: Kind::Empty };
         if depth > limits::DEPTH {
             return Err(too_deep(&node));
         }
@@ -107,6 +119,7 @@ impl<'a> Builder<'a> {
                 node.kind = Kind::Map(entries.into());
             }
         }
+        node.end = self.end;
         if self.size.nodes > limits::NODES || self.size.bytes > limits::EXPANDED_BYTES {
             let (nodes, size) = (limits::NODES, limits::EXPANDED_BYTES >> 20);
             let hint = format!("with its aliases spelled out, a file may hold {nodes} keys and values, and {size} MiB");

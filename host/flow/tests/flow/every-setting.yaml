@@ -15,6 +15,7 @@ lock: replay
 output: out
 report: [html, "junit:junit.xml"]
 pairs: pairs.jsonl
+decisions: decisions.jsonl
 judge_limits: {options: 26, levels: 5, questions: 8, state_tokens: 900, request_tokens: 2000, timeout: 1m, retries: 0}
 policy_limits:
   memory: 64MiB
@@ -31,6 +32,9 @@ allow: ["https://*.shop.test"]
 secrets: {path: {env: PATH}, word: {command: [echo, word]}, code: {totp: {file: seed.txt}}}
 redact: ["sk-[a-z]+"]
 trusted: {abababababababababababababababababababababababababababababababab: [all]}
-policies: [use: consent]
+policies:
+  - use: consent
+  - {use: "oci://registry.test/shop:1", sha256: abababababababababababababababababababababababababababababababab, signed_by: shop.pub}
+extends: []
 mcp: {folder: files}
 root: true

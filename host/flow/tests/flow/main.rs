@@ -4,6 +4,7 @@ mod config;
 mod data;
 mod environments;
 mod errors;
+mod extending;
 mod flows;
 mod schema;
 mod workbooks;

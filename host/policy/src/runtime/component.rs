@@ -142,6 +142,11 @@ impl Loaded {
         Ok(Self { digest, interfaces, imports, limits, about: about.ok_or(LoadFault::NoManifest)?, pre, exports })
     }
 
+    pub fn export_names(&self) -> Vec<String> {
+        let kind = self.pre.component().component_type();
+        kind.exports(self.pre.engine()).map(|(name, _)| name.to_owned()).collect()
+    }
+
     /// Checks the type of every export, and has the policy accept its settings.
     pub async fn describe(&self, name: &str, settings: Arc<str>) -> Result<wit::Manifest, LoadFault> {
         let mut store = Guest::store(self.pre.engine(), self.limits, name.into(), settings, View::default());

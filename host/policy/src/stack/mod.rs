@@ -14,7 +14,7 @@ pub use rulings::{Assessment, Response, Ruling};
 pub use shadow::Proposed;
 
 use crate::active::{ActivePolicy, StackEntry};
-use crate::{Grant, Interface, Mode, Pairs, Policy, View};
+use crate::{Grant, Interface, Listener, Mode, Pairs, Policy, View};
 
 /// The policies of one flow, highest first, with `standard` last. Which of them apply is chosen again for every decision.
 ///
@@ -28,6 +28,13 @@ impl Stack {
     pub(crate) fn new(mut policies: Vec<Policy>, pairs: Option<Arc<Pairs>>) -> Self {
         policies.sort_by_key(|policy| policy.is_standard() && policy.spec.mode == Mode::Enforce);
         Self { entries: policies.into_iter().map(StackEntry::new).collect(), pairs }
+    }
+
+    /// Has a listener told of each reply of the shadow policies, and `with_enforced` of the others too.
+    pub fn listen(&mut self, listener: Listener, with_enforced: bool) {
+        for entry in self.entries.iter_mut().filter(|entry| with_enforced || entry.policy.spec.mode == Mode::Shadow) {
+            entry.listener = Some(Arc::clone(&listener));
+        }
     }
 
     /// Whether any policy, even in shadow, wants to see each writing request before it leaves.

@@ -5,9 +5,13 @@ use jevhost_core::text::fold;
 use super::Stack;
 use crate::active::{ActivePolicy, StackEntry};
 use crate::decide::{named, outcome};
+use crate::notice::value_in_words;
 use crate::pairs::ActualDecision;
 use crate::trial::{NoAnswers, propose};
-use crate::{Actual, Asker, Call, CallError, Decided, Interface, Mode, Pair, Pending, Proposal, Subject, View, wit};
+use crate::{
+    Actual, Agreement, Asker, Call, CallError, Comparison, Decided, Effect, Interface, Mode, Pair, Pending, Proposal,
+    Subject, View, wit,
+};
 
 /// A verdict that is not to be acted on, waiting for what a person decided.
 pub struct Proposed {
@@ -109,12 +113,32 @@ impl Stack {
         let standard = self.active_policies(Mode::Enforce, view, &[view.page().url()], false).pop();
         let standard = standard.map(|standard| StackEntry::new(standard.policy.clone()));
         let Ok(proposal) = propose(active, standard.as_ref(), &subject, &NoAnswers).await;
-        self.write(&Pair::new(active.policy, subject, proposal, decision));
+        let pair = Pair::new(active.policy, subject, proposal, decision);
+        let comparison = Comparison { actual: value_in_words(view.page(), &pair.actual.value), effect: effect(&pair) };
+        let reply = pair.proposal.clone().unwrap_or_else(|| pair.verdict.to_string());
+        active.tell(&pair.subject.task, &pair.subject.input, &reply, &pair.why, Some(comparison));
+        self.write(&pair);
     }
 
     fn write(&self, pair: &Pair) {
         tracing::debug!(policy = pair.policy.name, point = pair.point, verdict = %pair.verdict, "pair");
         self.pairs.iter().for_each(|pairs| pairs.append(pair));
+    }
+}
+
+fn effect(pair: &Pair) -> Effect {
+    // All guards are asked, and the strictest wins.
+    let strictness = |reply: &str| ["harmless", "needs-approval", "deny"].iter().position(|word| *word == reply);
+    let is_overruled = || match pair.subject.input {
+        Call::Review(_) => pair.proposal.as_deref().and_then(strictness) < strictness(&pair.actual.value),
+        _ => matches!(pair.actual.by.as_str(), "step" | "human"),
+    };
+    match pair.verdict {
+        Agreement::Abstain => Effect::Abstains,
+        Agreement::NeedsJudge => Effect::Unknown,
+        Agreement::Agree => Effect::Nothing,
+        Agreement::Disagree if is_overruled() => Effect::Nothing,
+        Agreement::Disagree | Agreement::Error => Effect::Changes,
     }
 }
 
