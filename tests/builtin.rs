@@ -18,6 +18,12 @@ fn standard_meets_its_cases() {
 }
 
 #[test]
+fn rules_meets_its_cases() {
+    let cases = concat!(env!("CARGO_MANIFEST_DIR"), "/plugins/rules/cases");
+    Scene::new("").jevhost(&format!("policy test rules {cases}")).exits(0).says(" 0 failed");
+}
+
+#[test]
 fn a_sentence_that_a_link_splits_is_read_whole() {
     let scene = Scene::new(
         "<button onclick='save({}); done.hidden = false'>Archive ticket</button>

@@ -28,6 +28,7 @@ mod mcp;
 mod organisation;
 mod other_judges;
 mod policies;
+mod powers;
 mod queries;
 mod questions;
 mod released;

@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use jevhost_core::text::digest;
 
-use self::assemble::hostile;
+pub use self::assemble::hostile;
 use crate::support::*;
 
 const PAGE: &str = r#"<h1>Files</h1>

@@ -3,8 +3,9 @@
 import * as host from "jevhost:policy/host@0.1.0";
 import { hear, lowerOptions } from "./judge";
 import { liftDraft, liftEvidence, liftIntent, liftTask } from "./lift";
+import { placeOf } from "./lines";
 import { liftNode, type Node } from "./page";
-import type { Call, Choice, Edit, Policy, Verdict } from "./policy";
+import type { Call, Choice, Edit, FromSettings, Label, Policy, Verdict } from "./policy";
 
 interface Variant {
   tag: string;
@@ -13,6 +14,7 @@ interface Variant {
 
 const INTERFACES = {
   revise: "vocabulary",
+  labels: "labels",
   decide: "decider",
   assess: "completion",
   respond: "dialogs",
@@ -27,14 +29,16 @@ const TAGS: Record<string, string[]> = {
   grade: ["abstain", "agree", "disagree"],
 };
 
-/** The engine turns a thrown string into the function's error. */
-function reporting<A extends unknown[], R>(run: (...parts: A) => R): (...parts: A) => R {
+/** The engine turns a thrown string into the function's error. At load, a plain `Error` refuses the settings. */
+function reporting<A extends unknown[], R>(run: (...parts: A) => R, isAtLoad = false): (...parts: A) => R {
   return (...parts) => {
     try {
       return run(...parts);
     } catch (error) {
-      if (error instanceof Error && error.stack) host.log(error.stack);
-      throw error instanceof Error ? error.message : String(error);
+      if (!(error instanceof Error)) throw String(error);
+      if (error.stack) host.log(error.stack);
+      const place = isAtLoad && error.name === "Error" ? undefined : placeOf(error);
+      throw place ? `${place}: ${error.message}` : error.message;
     }
   };
 }
@@ -75,6 +79,10 @@ function lowerEdit(edit: Edit, draft: host.Draft): host.Edit {
   };
 }
 
+function lowerLabel({ class: className, id, attribute, name, role }: Label): object {
+  return { className: className ?? null, id: id ?? null, attribute: attribute ?? null, name, role: role ?? null, extras: [] };
+}
+
 function lowerVerdict(verdict: Verdict, draft: host.Draft): object {
   const [status, keys] = "decided" in verdict ? ["decided", lowerChoice(verdict.decided, draft)] : [verdict.status, []];
   return { draft: draft.id, status, keys, probability: verdict.probability ?? null, why: verdict.why, extras: [] };
@@ -101,8 +109,19 @@ export function component<Settings>(policy: Policy<Settings>): Record<string, ob
     return "ask" in heard ? { tag: "ask", val: heard.ask } : lowerReply(name, heard.said);
   }
 
+  /** The part of the manifest that may depend on the settings. */
+  function wants(given: Settings): host.Extras {
+    const read = <T extends string | string[]>(value?: FromSettings<T, Settings>): string[] =>
+      [(typeof value === "function" ? value(given) : value) ?? []].flat() as string[];
+    return [
+      ...read(policy.timeZone).map((zone): [string, string] => ["time-zone", zone]),
+      ...read(policy.requestFields).map((name): [string, string] => ["request-field", name]),
+    ];
+  }
+
   function describe(): object {
-    settings();
+    // With `null` for settings, the host wants only their schema.
+    const wanted = host.settings() === "null" ? [] : wants(settings());
     const defines = Object.entries(INTERFACES).filter(([name]) => name in policy);
     return {
       name: policy.name,
@@ -113,6 +132,8 @@ export function component<Settings>(policy: Policy<Settings>): Record<string, ob
       extras: [
         ["grants", (policy.grants ?? []).join()],
         ["defines", defines.map(([, name]) => name).join()],
+        ...(policy.settingsSchema ? [["settings-schema", JSON.stringify(policy.settingsSchema)]] : []),
+        ...wanted,
       ],
     };
   }
@@ -148,8 +169,9 @@ export function component<Settings>(policy: Policy<Settings>): Record<string, ob
     reply("grade", answers, () => written("grade")({ point, proposed, actual }, call(task)));
 
   return {
-    about: { describe: reporting(describe) },
+    about: { describe: reporting(describe, true) },
     vocabulary: { revise: reporting(revise) },
+    labels: { supply: reporting(() => written("labels")(settings()).map(lowerLabel)) },
     decider: { decide: reporting(decide) },
     completion: { assess: reporting(assess) },
     dialogs: { respond: reporting(respond) },

@@ -1,5 +1,7 @@
 // The jevhost SDK for TypeScript. A policy is the default export of policy.ts: `definePolicy({ ... })`.
 
+export { budget } from "./budget";
+export type { Budget } from "./budget";
 export { ask, askAll } from "./judge";
 export type { Answer, Question } from "./judge";
 export { followsInstructions, log, Nodes, page } from "./page";

@@ -1,11 +1,34 @@
 // From the WIT's records to the SDK's.
 
 import type * as host from "jevhost:policy/host@0.1.0";
-import { extra, liftNode, Nodes } from "./page";
-import type { Draft, Evidence, Intent, Request, Task } from "./policy";
+import { each, extra, liftNode, Nodes, page } from "./page";
+import type { Draft, Evidence, Intent, Operation, Request, Task, Time } from "./policy";
 
-function liftRequest({ method, url, fields, parsed, status }: host.Request): Request {
-  return { method, url, fields, parsed, status: status ?? undefined };
+function liftOperation(words: string): Operation {
+  const [kind, name, ...fields] = words.split(" ");
+  return { kind: kind as Operation["kind"], name: name === "-" ? undefined : name, fields };
+}
+
+function liftRequest({ method, url, fields, parsed, status, extras }: host.Request): Request {
+  return {
+    method,
+    realMethod: extra(extras, "real-method") ?? method,
+    url,
+    fields,
+    cut: extra(extras, "cut") === "true",
+    query: extras.filter(([key]) => key.startsWith("query:")).map(([key, value]) => [key.replace("query:", ""), value]),
+    graphql: each(extras, "graphql").map(liftOperation),
+    onlyReads: extra(extras, "only-reads") === "true",
+    parsed,
+    status: status ?? undefined,
+  };
+}
+
+function liftTime(extras: host.Extras): Time | undefined {
+  const iso = extra(extras, "now");
+  if (iso === undefined) return undefined;
+  const [hour, minute] = [Number(iso.slice(11, 13)), Number(iso.slice(14, 16))];
+  return { iso, date: iso.slice(0, 10), hour, minute, weekday: Number(extra(extras, "weekday")) };
 }
 
 export function liftEvidence(evidence: host.Evidence): Evidence {
@@ -20,7 +43,7 @@ export function liftEvidence(evidence: host.Evidence): Evidence {
   };
 }
 
-export function liftTask({ step, instruction, phase, inputs, history, until, last }: host.Task): Task {
+export function liftTask({ step, instruction, phase, inputs, history, until, last, extras }: host.Task): Task {
   return {
     step,
     instruction,
@@ -29,6 +52,7 @@ export function liftTask({ step, instruction, phase, inputs, history, until, las
     history: history.map(({ operation, target, commit }) => ({ operation, target: target ? liftNode(target) : undefined, commit })),
     until: until ?? undefined,
     last: last ? liftEvidence(last) : undefined,
+    now: liftTime(extras),
   };
 }
 
@@ -47,11 +71,13 @@ export function liftIntent({ kind, target, related, url, text, request, commits 
 
 export function liftDraft({ point, name, subject, shape, scope, edit, extras }: host.Draft): Draft {
   const pick = shape.tag === "choice" ? shape.val : undefined;
+  const control = extra(extras, "node");
   return {
     point,
     subject: edit?.subject ?? subject,
     vocabulary: name ?? undefined,
     operation: extra(extras, "operation"),
+    control: control === undefined ? undefined : page.get(Number(control)),
     candidates: typeof pick?.pool === "number" ? new Nodes(pick.pool) : undefined,
     options: Object.fromEntries((pick?.options ?? []).map(({ key, description }) => [key, description])),
     scale: shape.tag === "score" ? shape.val : [],

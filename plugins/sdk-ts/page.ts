@@ -33,6 +33,8 @@ export interface Node {
   value?: string;
   /** A placeholder, tooltip or description. */
   hint?: string;
+  /** What the labels of policies call it. These also stand first in `hint`. */
+  givenNames: string[];
   /** How a field takes its value: an `<input>`'s type, `textarea`, `select`, `editor` or `segments`. */
   input?: string;
   /** Where a link leads, with no query. */
@@ -61,7 +63,7 @@ export interface Node {
 
 /** Every condition must hold. */
 export interface Query {
-  /** Its whole text, ignoring case and spacing. This is indexed, and costs the same on any page. */
+  /** Its whole text or a given name, ignoring case and spacing. This is indexed, and costs the same on any page. */
   name?: string;
   /** Parts of its text, ignoring case. */
   words?: string[];
@@ -88,15 +90,22 @@ export function extra(extras: host.Extras, key: string): string | undefined {
   return extras.find(([name]) => name === key)?.[1];
 }
 
+export function each(extras: host.Extras, key: string): string[] {
+  return extras.filter(([name]) => name === key).map(([, value]) => value);
+}
+
 function liftPlace(extra: string): Place {
   const [role = "", ...name] = extra.split(" ");
   return { role, name: name.join(" ") };
 }
 
 export function liftNode({ extras, ...node }: host.Node): Node {
+  const givenNames = each(extras, "given-name");
+  const nameless = givenNames.length > 0 ? `${node.role} labelled "${givenNames[0]}"` : node.role;
   return {
     ...node,
-    label: node.text ? `${node.role} "${node.text}"` : node.role,
+    label: node.text ? `${node.role} "${node.text}"` : nameless,
+    givenNames,
     parent: node.parent ?? undefined,
     value: node.value ?? undefined,
     column: node.column ?? undefined,
@@ -105,7 +114,7 @@ export function liftNode({ extras, ...node }: host.Node): Node {
     hint: extra(extras, "hint"),
     input: extra(extras, "input"),
     link: extra(extras, "link"),
-    places: extras.filter(([key]) => key === "place").map(([, value]) => liftPlace(value)),
+    places: each(extras, "place").map(liftPlace),
     continues: extra(extras, "continues") === "true",
   };
 }

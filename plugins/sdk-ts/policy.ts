@@ -2,7 +2,10 @@
 
 import type { Node, Nodes } from "./page";
 
-export type Grant = "vocabulary" | "claims" | "completion" | "dialogs" | "safe-requests" | "ask";
+export type Grant = "vocabulary" | "claims" | "completion" | "dialogs" | "safe-requests" | "ask" | "request-fields";
+
+/** A value, or a function that takes it from the settings. */
+export type FromSettings<T, Settings> = T | ((settings: Settings) => T);
 
 /** Write the functions that you need, and export their interfaces in wit/world.wit. Each call runs on a fresh instance. */
 export interface Policy<Settings = undefined> {
@@ -13,6 +16,12 @@ export interface Policy<Settings = undefined> {
   grants?: Grant[];
   /** Whether `review` also wants each writing request, before it leaves. */
   reviewsRequests?: boolean;
+  /** The hidden fields and query keys of requests that `review` wants. It needs the grant `request-fields`. */
+  requestFields?: FromSettings<string[], Settings>;
+  /** A zone such as `Europe/Oslo` or `UTC`, if it wants `task.now`. */
+  timeZone?: FromSettings<string, Settings>;
+  /** A JSON Schema of its settings, by which the host tells a wrong one at its line. */
+  settingsSchema?: object;
   /** The named vocabularies whose options `revise` supplies. */
   vocabularies?: string[];
   /** Reads the operator's settings, and throws to refuse them at load. Without it, any setting is refused. */
@@ -22,6 +31,8 @@ export interface Policy<Settings = undefined> {
   review?(intent: Intent, call: Call<Settings>): Review;
   /** `vocabulary`: changes a draft before it is decided. */
   revise?(draft: Draft, call: Call<Settings>): Edit | undefined;
+  /** `labels`: names what the page leaves nameless. It is called once, at load. */
+  labels?(settings: Settings): Label[];
   /** `decider`: gives the verdict on a draft, or leaves it to the next policy. */
   decide?(draft: Draft, call: Call<Settings>): Verdict | undefined;
   /** `completion`: reads the evidence after a goal's save. */
@@ -56,6 +67,42 @@ export interface Task {
   until?: boolean;
   /** What the last action did. */
   last?: Evidence;
+  /** The time, if the policy has a `timeZone`. */
+  now?: Time;
+}
+
+/** When a decision began, in the policy's time zone. */
+export interface Time {
+  /** As in `2026-03-02T09:30:00+01:00`. */
+  iso: string;
+  /** As in `2026-03-02`. */
+  date: string;
+  hour: number;
+  minute: number;
+  /** From 1 for Monday to 7 for Sunday. */
+  weekday: number;
+}
+
+/** A name for the elements that meet every condition given, or for the controls around them. */
+export interface Label {
+  /** One of the element's classes. */
+  class?: string;
+  id?: string;
+  /** `data-NAME`, or `data-NAME=VALUE` for exactly that value. */
+  attribute?: string;
+  /** It stands beside the page's own name. */
+  name: string;
+  /** Makes a control of an element that has no role. */
+  role?: "button" | "link" | "menuitem" | "option" | "tab" | "treeitem";
+}
+
+/** One operation of GraphQL. */
+export interface Operation {
+  /** Only the server has the text of one that is `persisted`, so it may do anything. */
+  kind: "query" | "mutation" | "subscription" | "persisted";
+  name?: string;
+  /** Its top fields, by their own names and not their aliases. */
+  fields: string[];
 }
 
 /** One of the caller's values. A policy knows its name, and never its text. */
@@ -69,11 +116,22 @@ export interface Input {
 }
 
 export interface Request {
+  /** A guard reviews a request that asks for another method twice, once with each. */
   method: string;
+  /** What `_method` or a header asks the server to take it for, or else `method`. */
+  realMethod: string;
   /** With no query. */
   url: string;
-  /** Redacted. A field that no visible control holds reads `[hidden]`. */
+  /** Redacted. A field that no visible control holds reads `[hidden]`, unless `requestFields` names it. */
   fields: [name: string, value: string][];
+  /** It has more fields than are shown. */
+  cut: boolean;
+  /** The keys of the URL's query that `requestFields` names, with their values. */
+  query: [key: string, value: string][];
+  /** Each of its GraphQL operations. */
+  graphql: Operation[];
+  /** It is GraphQL, and nothing in it mutates. */
+  onlyReads: boolean;
   /** False for a body that is neither a form nor JSON. */
   parsed: boolean;
   /** Missing until it is answered. */
@@ -105,6 +163,8 @@ export interface Draft {
   vocabulary?: string;
   /** What will be done to a target: `click`, `fill`, ... */
   operation?: string;
+  /** The control whose `effect` is to be decided. */
+  control?: Node;
   /** The nodes that are offered. */
   candidates?: Nodes;
   /** The other options that are offered, by key, with their descriptions. */

@@ -25,6 +25,7 @@ declare module "jevhost:policy/host@0.1.0" {
     fields: [string, string][];
     parsed: boolean;
     status: number | null;
+    extras: Extras;
   }
 
   export interface Evidence {
@@ -45,6 +46,7 @@ declare module "jevhost:policy/host@0.1.0" {
     history: { operation: string; target: Node | null; commit: boolean }[];
     until: boolean | null;
     last: Evidence | null;
+    extras: Extras;
   }
 
   export interface Alternative {
@@ -135,4 +137,9 @@ declare module "jevhost:policy/host@0.1.0" {
   export function settings(): string;
   export function followsInstructions(): boolean;
   export function log(message: string): void;
+}
+
+declare module "jevhost:policy/budgets@0.1.0" {
+  export function used(name: string): number;
+  export function add(name: string, amount: number, max: number): void;
 }

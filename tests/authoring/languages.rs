@@ -15,7 +15,7 @@ fn workshop() -> Scene {
     let scene = Scene::new(
         "<button onclick='save({did: `pin`})'>Pin</button><button onclick='save({did: `delete`})'>Delete it</button>",
     );
-    scene.env("PATH", &tools_path(&["wasm-rust/bin", "wit-bindgen/bin"]));
+    scene.env("PATH", &tools_path(&["wasm-rust/bin", "go/bin", "wit-bindgen/bin"]));
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("policies").display().to_string();
     scene.env("CARGO_TARGET_DIR", &target).env("CARGO_BUILD_BUILD_DIR", &target);
     scene
@@ -23,8 +23,9 @@ fn workshop() -> Scene {
 
 /// The one suite is the cases of `policy new`, which state each reply with its reason.
 fn passes_the_suite_and_stops_a_click(scene: &Scene, file: &str) {
-    let suite = repository("host/cli/templates/cases");
-    scene.jevhost(&format!("policy test {file} '{}'", suite.display())).passes().says("18 cases: 18 passed");
+    let cases = |export| format!(" '{}/{export}.yaml'", repository("host/cli/templates/cases").display());
+    let suite: String = ALL.split(',').map(cases).collect();
+    scene.jevhost(&format!("policy test {file}{suite}")).passes().says("18 cases: 18 passed");
     let manifest = scene.jevhost(&format!("policy inspect {file} --json")).json;
     assert_eq!((&manifest["name"], manifest["grants"].as_array().unwrap().len()), (&json!("starter"), 5));
     scene
@@ -40,13 +41,13 @@ fn passes_the_suite_and_stops_a_click(scene: &Scene, file: &str) {
 
 fn starter_in(language: &str) -> Scene {
     let scene = workshop();
-    scene.jevhost(&format!("policy new starter --lang {language} --exports {ALL}")).passes();
+    scene.jevhost(&format!("policy new starter --lang {language} --exports {ALL},labels")).passes();
     let built = scene.jevhost("policy build starter --json");
     assert_eq!(
         built.passes().json["sha256"],
         jevhost_core::text::digest(fs::read(scene.path("starter/starter.wasm")).unwrap())
     );
-    scene.jevhost("policy test starter/starter.wasm starter/cases").passes();
+    scene.jevhost("policy test starter/starter.wasm starter/cases").passes().says("21 passed");
     passes_the_suite_and_stops_a_click(&scene, "starter/starter.wasm");
     scene
 }
@@ -61,9 +62,37 @@ fn example_passes(scene: &Scene, example: &str, source: &str) {
     scene.jevhost(&format!("policy test example.wasm '{}/cases'", example.display())).passes();
 }
 
+/// Builds, in the starter's place, the policy that uses budgets, time, requests, given names and a schema.
+fn has_every_power(scene: &Scene, fixture: &str, source: &str) {
+    let powers = repository("fixtures/powers");
+    let text = fs::read_to_string(powers.join(fixture)).unwrap();
+    scene.bytes(&format!("starter/{source}"), &text);
+    scene.bytes("starter/wit/world.wit", fs::read(powers.join("world.wit")).unwrap());
+    scene.jevhost("policy build starter -o powers.wasm").passes();
+    scene.jevhost(&format!("policy test powers.wasm '{}/cases'", powers.display())).passes().says("11 passed");
+
+    scene.file("powers.yaml", "policies:\n- use: powers.wasm\n  grants: []\n  settings:\n    max: plenty\n");
+    let ran = scene.jevhost("validate flow.yaml --config powers.yaml --json");
+    assert_eq!(ran.exits(2).says("setting `max`: expected a number").json["errors"][0]["line"], 5);
+    scene.jevhost("schema config --config powers.yaml").passes().says(r"powers\\.wasm$");
+
+    if let Some(line) = text.lines().position(|line| line.ends_with("breaks here")) {
+        scene.file("trap.yaml", "{name: a trap, call: review, input: {text: break}, expect: allow}");
+        scene.jevhost("policy test powers.wasm trap.yaml").exits(1).says(&format!("error: {source}:{}: ", line + 1));
+    }
+}
+
+#[test]
+fn go() {
+    let scene = starter_in("go");
+    has_every_power(&scene, "refunds.go", "policy.go");
+    scene.file("starter/policy.go", "package main\nfunc").jevhost("policy build starter").exits(1).says("policy.go:2");
+}
+
 #[test]
 fn rust() {
     let scene = starter_in("rust");
+    has_every_power(&scene, "refunds.rs", "src/lib.rs");
     scene.file("starter/src/lib.rs", "fn broken(").jevhost("policy build starter").exits(1).says("unclosed delimiter");
     let example = repository("plugins/examples/spend-limit");
     scene.jevhost(&format!("policy build '{}' -o example.wasm", example.display())).passes();
@@ -78,6 +107,7 @@ fn typescript() {
     scene.bytes("starter/policy.ts", scene.read("starter/policy.ts").replace("\"allow\"", "\"alow\""));
     scene.jevhost("policy build starter").exits(1).says("policy.ts(").says("error TS");
     example_passes(&scene, "helpdesk", "policy.ts");
+    has_every_power(&scene, "refunds.ts", "policy.ts");
 }
 
 #[test]
@@ -85,6 +115,7 @@ fn python() {
     let scene = starter_in("python");
     example_passes(&scene, "triage", "policy.py");
     scene.jevhost("policy inspect example.wasm --settings '{sure: 2}'").exits(2).says("`sure` must be above 0.5");
+    has_every_power(&scene, "refunds.py", "policy.py");
 }
 
 #[test]
@@ -102,9 +133,12 @@ fn c() {
 fn a_missing_tool_comes_with_the_line_that_installs_it() {
     let scene = Scene::new("");
     scene.env("PATH", "/nowhere");
-    for (language, line) in
-        [("rust", "rustup target add"), ("ts", "apt-get install nodejs"), ("python", "apt-get install python3")]
-    {
+    for (language, line) in [
+        ("rust", "rustup target add"),
+        ("ts", "apt-get install nodejs"),
+        ("python", "apt-get install python3"),
+        ("go", "Go 1.24"),
+    ] {
         scene.jevhost(&format!("policy new {language} --lang {language}")).passes();
         scene.jevhost(&format!("policy build {language}")).exits(2).says(line);
     }

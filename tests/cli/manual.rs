@@ -35,7 +35,7 @@ fn keys(schema: &Value) -> BTreeSet<String> {
 
 #[test]
 fn each_key_is_in_the_manual() {
-    let manual = page("flows.md") + &page("configuration.md");
+    let manual = ["flows.md", "configuration.md", "policies.md", "policy-powers.md"].map(page).concat();
     let code = manual.split('`').skip(1).step_by(2);
     let words: BTreeSet<&str> = code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
     for kind in ["flow", "config"] {

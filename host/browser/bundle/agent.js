@@ -976,8 +976,8 @@ var exported = (() => {
     return !stated && isComplete && children.every((cell) => !cell.stated && isCell(cell));
   }
   function arrangeTable(table, inside) {
-    const [given, known2] = [inside, tables.get(table)];
-    if (known2?.given.length === given.length && given.every((entry, at) => entry === known2.given[at]))
+    const [given2, known2] = [inside, tables.get(table)];
+    if (known2?.given.length === given2.length && given2.every((entry, at) => entry === known2.given[at]))
       return known2.arranged;
     let rows = rowsIn(inside);
     if (!rows.every(isPlain)) {
@@ -987,7 +987,7 @@ var exported = (() => {
       if (replaced.size > 0) inside = withRows(inside, replaced);
       rows = rowsIn(inside);
     }
-    tables.set(table, { given, arranged: inside, rows });
+    tables.set(table, { given: given2, arranged: inside, rows });
     return inside;
   }
   function headingsOf(rows) {
@@ -1308,6 +1308,62 @@ var exported = (() => {
     }
   }
 
+  // host/browser/src/page/given.js
+  var given = {
+    /** @type {{selector: string, name: string, role?: string}[]} */
+    labels: [],
+    /** The selector of the elements that get a role, or "" for none. */
+    controls: ""
+  };
+  function selectorOf({ conditions }) {
+    const parts = conditions.map(([attribute, value]) => {
+      const test = value === null ? "" : `${attribute === "class" ? "~=" : "="}"${CSS.escape(value)}"`;
+      return `[${CSS.escape(attribute)}${test}]`;
+    });
+    return parts.join("");
+  }
+  function setLabels(labels) {
+    given.labels = labels.map((label) => ({ ...label, selector: selectorOf(label) }));
+    given.controls = given.labels.flatMap(({ role, selector }) => role ? selector : []).join();
+  }
+  function hasGivenRole(element) {
+    return given.controls !== "" && element.matches(given.controls);
+  }
+  function placeFor(element, entries, places) {
+    if (places.has(element)) return places.get(element);
+    if (!isShown(element)) return void 0;
+    const controlAt = (node) => {
+      const place = node && places.get(node);
+      return place !== void 0 && entries[place].actionable ? place : void 0;
+    };
+    const around = controlAt(closest(element, (outer) => places.has(outer)));
+    if (around !== void 0) return around;
+    const inside = [];
+    for (const inner of descendants(element)) {
+      const place = controlAt(inner);
+      if (place !== void 0 && inside.push(place) > 1) return void 0;
+    }
+    return inside[0];
+  }
+  function giveNames(entries) {
+    if (given.labels.length === 0) return;
+    const places = new Map(entries.map((entry, place) => (
+      /** @type {const} */
+      [entry.node, place]
+    )));
+    const any = given.labels.map(({ selector }) => selector).join();
+    const elements = [...roots].flatMap((root) => [...root.querySelectorAll(any)]);
+    for (const { selector, name, role } of given.labels) {
+      for (const element of elements) {
+        const place = element.matches(selector) ? placeFor(element, entries, places) : void 0;
+        if (place === void 0) continue;
+        const entry = entries[place];
+        const givenNames = [.../* @__PURE__ */ new Set([...entry.givenNames ?? [], name])];
+        entries[place] = { ...entry, givenNames, role: entry.role === "clickable" ? role ?? entry.role : entry.role };
+      }
+    }
+  }
+
   // host/browser/src/page/shapes.js
   var PRESS_ATTRIBUTES = "[onclick], [ondblclick], [oncontextmenu], [onmousedown], [onmouseup], [onpointerdown], [draggable=true]";
   var CARD_ENTRIES = 30;
@@ -1331,7 +1387,8 @@ var exported = (() => {
       const isBackdrop2 = width * height > innerWidth * innerHeight / 2;
       entry.text ||= collapseSpace(element.getAttribute("title") ?? "") || generatedText(element);
       entry.hint = [tooltipOf(element, entry.text), entry.text ? "" : iconOf(element)].filter(Boolean).join("; ") || void 0;
-      return width > 0 && height > 0 && !isBackdrop2 && (entry.text || entry.hint || cursor !== "auto") ? [entry] : [];
+      const isTold = entry.text || entry.hint || cursor !== "auto" || hasGivenRole(element);
+      return width > 0 && height > 0 && !isBackdrop2 && isTold ? [entry] : [];
     }
     if (inside.length === 1 && !only.children && (only.role === "text" || only.role === "img")) {
       const text = label || only.text;
@@ -2264,7 +2321,7 @@ var exported = (() => {
   }
   function inheritedKeyOf({ rendering, ...place }) {
     const { cursor, muted, decorative, disabled, inert, inGroup, inMenu, inRecord, announced, ground, date } = place;
-    const looks = [rendering?.visible, rendering?.faded, rendering?.style.color, ground];
+    const looks = [rendering?.visible, rendering?.faded, rendering?.style.color, ground, given.controls];
     return [cursor, muted, decorative, disabled, inert, inGroup, inMenu, inRecord, announced, date, ...looks].join();
   }
   function needsRecheck() {
@@ -2537,7 +2594,7 @@ var exported = (() => {
      * @param {Entry[]} out
      */
     #visitByRole(element, role, place, rendering, hasOwnCursor, out) {
-      const looksClickable = hasOwnCursor && CLICKABLE_CURSORS.has(place.cursor);
+      const looksClickable = hasOwnCursor && CLICKABLE_CURSORS.has(place.cursor) || !role && hasGivenRole(element);
       const clickable = (looksClickable || takesPresses(element)) && rendering.visible && !place.muted && place.depth > 2;
       if (!role) return this.#visitPlain(element, place, rendering, clickable, out);
       this.#run.flush(out);
@@ -2668,15 +2725,18 @@ var exported = (() => {
       if (all[index].role === "text" || all[index].role === "clickable") dropped.add(index);
       else all[index] = { ...all[index], text: "" };
     }
-    return withInferred({ entries: all, depths, whole: walk.whole }, dropped);
+    const outline = withInferred({ entries: all, depths, whole: walk.whole }, dropped);
+    giveNames(outline.entries);
+    return outline;
   }
-  function fieldsOf({ role, text, value, hint, input, link, actionable, state, slot, inferred }) {
+  function fieldsOf({ role, text, value, hint, givenNames, input, link, actionable, state, slot, inferred }) {
     const wellFormed = (part) => part && (part.length > LONGEST_TEXT ? `${part.slice(0, LONGEST_TEXT)}\u2026` : part).toWellFormed();
     return {
       role,
       text: wellFormed(text) || void 0,
       value: wellFormed(value),
-      hint: wellFormed(hint),
+      hint: givenNames ? [...givenNames, wellFormed(hint)].filter(Boolean).join("; ") : wellFormed(hint),
+      given_names: givenNames,
       input,
       link,
       actionable,
@@ -3984,8 +4044,14 @@ var exported = (() => {
     return [...root.querySelectorAll(selector), ...shadows.flatMap((shadow) => matching(shadow, selector))];
   }
   var agent = {
-    /** @param {number} known */
-    capture: (known2) => reading(() => readChanges(known2)),
+    /**
+     * @param {number} known
+     * @param {import("./given.js").Label[]} labels
+     */
+    capture(known2, labels = []) {
+      setLabels(labels);
+      return reading(() => readChanges(known2));
+    },
     text: () => reading(() => {
       const coverage = { whole: !isViewerDocument() };
       const all = document.documentElement ? textAndFrames(document.documentElement, coverage) : [];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::{BoxFuture, join_all};
-use jevhost_core::{Capture, Frame, Handle, Node, Rect, State, Tree};
+use jevhost_core::{Capture, Frame, Handle, Label, Node, Rect, State, Tree};
 use serde_json::json;
 
 use crate::context::Context;
@@ -52,7 +52,8 @@ impl ContextInner {
     fn capture_document(&self, document: Arc<Document>, time: Duration) -> BoxFuture<'_, Result<DocumentCapture>> {
         Box::pin(async move {
             let known = document.rows.lock().version;
-            let reading = self.read::<String>(&document, time, "capture", json!([known])).await?;
+            let arguments = json!([known, self.labels_of(&document)]);
+            let reading = self.read::<String>(&document, time, "capture", arguments).await?;
             let update: Update =
                 serde_json::from_str(&reading.content).map_err(|error| BrowserError::protocol("capture", error))?;
             let (version, whole) = (update.version, update.whole && reading.parsed);
@@ -72,6 +73,14 @@ impl ContextInner {
                 frames: elements.into_iter().zip(inner).collect(),
             })
         })
+    }
+
+    fn labels_of(&self, document: &Document) -> Vec<&Label> {
+        if self.options.labels.is_empty() {
+            return Vec::new();
+        }
+        let url = self.state.lock().url_of(&document.frame);
+        self.options.labels.iter().flat_map(|labels| labels.at(&url)).collect()
     }
 
     /// A document's URL, or its creator's if it has no origin of its own.

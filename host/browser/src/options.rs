@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use jevhost_core::{RequestPattern, SitePattern, Typed};
+use jevhost_core::{Labels, RequestPattern, SitePattern, Typed};
 use tokio::sync::mpsc;
 
 use crate::event::Event;
@@ -49,6 +49,8 @@ pub struct ContextOptions {
     pub hold_messages: bool,
     /// Send [`Event::Navigation`] for each coming document, and hold it until the reply.
     pub hold_navigations: bool,
+    /// The names that captures give to elements, the first before the others.
+    pub labels: Vec<Labels>,
     pub events: mpsc::UnboundedSender<Event>,
 }
 
@@ -72,6 +74,7 @@ impl ContextOptions {
             refuses_address: None,
             hold_messages: false,
             hold_navigations: false,
+            labels: Vec::new(),
             events,
         }
     }

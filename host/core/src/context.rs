@@ -105,7 +105,11 @@ impl Tree {
     pub fn label(&self, n: u32) -> String {
         let Some(node) = self.get(n) else { return String::new() };
         let text = if node.text.is_empty() { self.summary(n) } else { node.text.clone() };
-        if text.is_empty() { node.role.clone() } else { format!("{} {}", node.role, quoted(&cut(&text, NAME_CHARS))) }
+        match node.given_names.first() {
+            _ if !text.is_empty() => format!("{} {}", node.role, quoted(&cut(&text, NAME_CHARS))),
+            Some(name) => format!("{} labelled {}", node.role, quoted(name)),
+            None => node.role.clone(),
+        }
     }
 
     /// A node as an option describes it: its label, value, state, column and context.

@@ -17,6 +17,7 @@ pub enum Grant {
     Dialogs,
     SafeRequests,
     Ask,
+    RequestFields,
 }
 
 impl Grant {
@@ -29,6 +30,7 @@ impl Grant {
             Self::Dialogs => "It can accept a dialog, and click a control in a dialog or an overlay.",
             Self::SafeRequests => "It can call a writing request harmless, so that it may be sent twice.",
             Self::Ask => "It can send its own questions, with its view of the page, to the judge.",
+            Self::RequestFields => "It can read the hidden fields and query keys that it names, in writing requests.",
         }
     }
 }

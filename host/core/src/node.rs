@@ -21,6 +21,9 @@ pub struct Node {
     /// A placeholder, tooltip or description that says more than `text`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// What the labels of policies call it. These also stand first in `hint`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub given_names: Vec<String>,
     /// How a field takes its value: an `<input>`'s type, `textarea`, `select` or `editor`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
@@ -132,6 +135,17 @@ pub struct Rect {
 impl Node {
     pub fn is(&self, state: State) -> bool {
         self.state.contains(&state)
+    }
+
+    /// The part of its hint that the page gave.
+    pub fn own_hint(&self) -> Option<&str> {
+        let hint = self.hint.as_deref()?;
+        self.given_names.iter().try_fold(hint, |rest, name| rest.strip_prefix(name)?.strip_prefix("; "))
+    }
+
+    /// What its `hint` is if the page gives this one.
+    pub(crate) fn hint_from(&self, own: Option<String>) -> Option<String> {
+        self.given_names.iter().cloned().chain(own).reduce(|all, part| format!("{all}; {part}"))
     }
 
     /// Its states, less those that go without saying: a dialog floats, and a visitor writes in a field.

@@ -100,6 +100,14 @@ impl Page {
         frame_url(&self.nodes, &self.frames, n).unwrap_or(&self.url)
     }
 
+    /// The page less its [given names](Node::given_names). `None` if it has none.
+    pub fn without_given_names(&self) -> Option<Self> {
+        self.nodes().iter().find(|node| !node.given_names.is_empty())?;
+        let own = |node: &Node| Node { hint: node.own_hint().map(Into::into), given_names: Vec::new(), ..node.clone() };
+        let nodes: Vec<Node> = self.nodes().iter().map(own).collect();
+        Some(Self { nodes: Arc::new(Tree::from(nodes)), ..self.clone() })
+    }
+
     /// The page less what was [inferred](Node::inferred). Each node keeps its number, so an inferred container stays as
     /// an empty node with no role.
     pub fn without_inferred(&self) -> Self {

@@ -97,12 +97,17 @@ impl Tree {
         self.subtree(outer).last().is_some_and(|last| (outer..=last.n).contains(&n))
     }
 
-    /// The nodes whose whole text is `name`, ignoring case and spacing, in page order.
+    /// The nodes whose whole text or given name is `name`, ignoring case and spacing, in page order.
     pub fn named(&self, name: &str) -> &[u32] {
         let names = self.names.get_or_init(|| {
             let mut names: HashMap<String, Vec<u32>> = HashMap::new();
-            for node in self.nodes.iter().filter(|node| !node.text.is_empty()) {
-                names.entry(fold(&node.text)).or_default().push(node.n);
+            for node in &self.nodes {
+                for name in std::iter::once(&node.text).chain(&node.given_names).filter(|name| !name.is_empty()) {
+                    let numbers = names.entry(fold(name)).or_default();
+                    if numbers.last() != Some(&node.n) {
+                        numbers.push(node.n);
+                    }
+                }
             }
             names
         });

@@ -8,9 +8,10 @@ use jevhost_browser::{Channel, DialogAnswer, Event, Progress, Release, Request, 
 use jevhost_core::result::RequestNote;
 use jevhost_core::text::quoted;
 use jevhost_core::{Reason, Review};
-use jevhost_policy::wit;
+use jevhost_policy::{Bill, wit};
 use tokio::sync::mpsc;
 
+use crate::budgets::Reservation;
 use crate::failure::{Failure, Result};
 use crate::ledger::{Admission, Class, StepMode, WriteLedger, method_override};
 use crate::policy::PolicyRunner;
@@ -78,7 +79,7 @@ impl EventHandler {
         }
     }
 
-    /// What becomes of a request that is about to leave. Guards come first, then the dry run, then the journal.
+    /// What becomes of a request that is about to leave. Guards and budgets come first, then the dry run, then the journal.
     async fn release(&self, request: Request, progress: Progress) -> Result<Release> {
         let (policies, request) = (&self.policies, Arc::new(request));
         let class = self.ledger.classify(&request);
@@ -86,9 +87,8 @@ impl EventHandler {
             // Nothing more is written once the step has been stopped.
             policies.halt.check()?;
         }
-        match self.review(&request, class).await {
-            Ok(true) => return Ok(Release::Pass),
-            Ok(false) => {}
+        let (is_harmless, mut reservation) = match self.review(&request, class).await {
+            Ok(reviewed) => reviewed,
             Err(failure)
                 if class == Class::Doubtful
                     && request.trigger == Trigger::Repeating
@@ -102,12 +102,15 @@ impl EventHandler {
                 return Ok(Release::Block);
             }
             Err(failure) => return Err(failure),
-        }
+        };
         // What the owner of an attached tab does is no write of the flow.
-        if self.is_owner_driving.load(Ordering::Relaxed) {
-            return Ok(Release::Pass);
+        let is_exempt = is_harmless || self.is_owner_driving.load(Ordering::Relaxed);
+        let admission = if is_exempt { Admission::Pass } else { self.ledger.admit(request, progress, class) };
+        // A dry run counts what it holds, and so shows where a budget would end the real one.
+        if !matches!(admission, Admission::Drop) {
+            reservation.spend().await?;
         }
-        match self.ledger.admit(request, progress, class) {
+        match admission {
             Admission::Pass => Ok(Release::Pass),
             Admission::Drop => Ok(Release::Block),
             Admission::Send { commits: false } => Ok(Release::Follow { once: false }),
@@ -122,31 +125,34 @@ impl EventHandler {
         }
     }
 
-    /// Shows a request to the guards, and says whether one has called this very request harmless.
-    async fn review(&self, request: &Request, class: Class) -> Result<bool> {
+    /// Shows a request to the guards. Says whether one has called this very request harmless, and reserves what it adds.
+    async fn review(&self, request: &Request, class: Class) -> Result<(bool, Reservation<'_>)> {
         let policies = &self.policies;
         // Guards rule on the methods that write. Of anything else they are only asked whether it is harmless.
         let is_ruled = request.method != "GET" && request.channel != Channel::Socket;
         let is_write = !matches!(class, Class::Read | Class::Background);
         if !policies.stack.reviews_requests() || !(is_ruled || is_write) {
-            return Ok(false);
+            return Ok((false, policies.budgets.reserve(Bill::default(), "")?));
         }
         let seen = policies.observer.latest();
         let commits = is_write && self.ledger.mode() == StepMode::Committing;
-        let mut is_harmless = true;
+        let sent = policies.request_for_policies(&seen, request, None);
+        let (mut is_harmless, mut bill) = (true, Bill::default());
         // A server may or may not obey an override, so the request must pass as both.
         for method in method_override(request).into_iter().chain([request.method.clone()]) {
-            let shown = wit::Request { method, ..policies.request_for_policies(&seen, request, None) };
-            let what = format!("send {} {}", shown.method, shown.url);
+            let (what, named) = (format!("send {method} {}", sent.url), policies.named_fields(request));
+            let shown = wit::Request { method, ..sent.clone() };
             let intent = wit::Intent { request: Some(shown), commits, ..wit::Intent::new("request") };
             let reviews = if is_ruled {
-                policies.review(&seen, &intent, &what).await?.reviews
+                let reviews = policies.clear(&seen, &intent, named, &what).await?.reviews;
+                bill.merge(reviews.bill);
+                reviews.each
             } else {
-                policies.reviews(&seen, &intent).await?
+                policies.reviews(&seen, &intent, named).await?.each
             };
             is_harmless &= reviews.contains(&Review::Harmless);
         }
-        Ok(is_harmless)
+        Ok((is_harmless, policies.budgets.reserve(bill, &format!("send {} {}", sent.method, sent.url))?))
     }
 }
 

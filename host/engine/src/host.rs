@@ -13,6 +13,7 @@ use jevhost_policy::{LoadError, Pairs, Sandbox};
 use parking_lot::Mutex;
 
 use crate::adapter::{BrowserAdapter, Chromium};
+use crate::budgets::BudgetBook;
 use crate::decision_log::DecisionLog;
 use crate::failure::Result;
 use crate::settings::Settings;
@@ -26,6 +27,8 @@ pub(crate) struct Shared {
     pub sandbox: Sandbox,
     pub pairs: Option<Arc<Pairs>>,
     pub decisions: Option<DecisionLog>,
+    /// Those of every flow that has no journal.
+    pub budgets: BudgetBook,
     pub run_id: String,
     /// In the order of the chain. There is at least one.
     pub judges: Vec<JudgeInUse>,
@@ -70,6 +73,7 @@ impl Host {
             judges: std::iter::once(&settings.judge).chain(&settings.later_judges).map(JudgeInUse::new).collect(),
             run_id: std::iter::repeat_with(|| fastrand::digit(36)).take(10).collect(),
             requests: AtomicU64::new(0),
+            budgets: BudgetBook::default(),
             code_periods: Mutex::default(),
             profile_turn: tokio::sync::Mutex::default(),
             warnings: Mutex::default(),

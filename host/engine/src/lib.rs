@@ -5,6 +5,7 @@
 
 mod action;
 mod adapter;
+mod budgets;
 mod checks;
 mod commands;
 mod completeness;
@@ -40,6 +41,7 @@ mod target;
 mod watch;
 mod written;
 
+pub use budgets::BudgetBook;
 pub use commands::Finding;
 pub use driver::{Driver, Sight, Turn};
 pub use failure::Failure;

@@ -8,6 +8,7 @@ use jevhost_core::result::StepResult;
 use jevhost_flow::Row;
 use tokio_util::sync::CancellationToken;
 
+use crate::budgets::BudgetBook;
 use crate::failure::{Failure, Result};
 
 /// Is told of each step as it ends.
@@ -39,6 +40,8 @@ pub struct RunOptions {
     pub dry_run: bool,
     pub tracing: Tracing,
     pub gate: Option<Arc<dyn CommitGate>>,
+    /// In place of the host's own.
+    pub budgets: Option<BudgetBook>,
     pub on_step: Option<StepListener>,
     /// Once it is cancelled, a flow that has not committed ends before its next step.
     pub interrupt: CancellationToken,

@@ -1,5 +1,6 @@
 //! An entry of `policies`, from a file or from a flag.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use jevhost_core::{Grants, OciReference, SitePattern, UnknownGrant};
@@ -24,6 +25,8 @@ pub struct PolicyEntry {
     pub shadow: bool,
     /// An object.
     pub settings: serde_json::Value,
+    /// The line of each setting, by its path: `dialogs[0].match`.
+    pub setting_lines: BTreeMap<String, u32>,
 }
 
 /// Who named a policy.
@@ -80,6 +83,7 @@ pub(crate) fn policies(node: &Node, origin: PolicyOrigin) -> Result<Vec<PolicyEn
             grants: fields.read("grants", grants)?,
             shadow: fields.read("mode", |mode| mode.one_of(MODES))? == Some("shadow"),
             settings: fields.read("settings", |map| map.entries().and_then(|_| settings(map)))?.unwrap_or(json!({})),
+            setting_lines: fields.read("settings", |map| Ok(lines_below(map, "")))?.unwrap_or_default(),
         })
     })
 }
@@ -117,6 +121,19 @@ fn settings(node: &Node) -> Result<serde_json::Value, Error> {
             .collect(),
         _ => Ok(node.to_json()),
     }
+}
+
+fn lines_below(node: &Node, path: &str) -> BTreeMap<String, u32> {
+    let dot = if path.is_empty() { "" } else { "." };
+    let children: Vec<(String, &Node, &Node)> = match &node.kind {
+        Kind::List(items) => items.iter().enumerate().map(|(at, item)| (format!("{path}[{at}]"), item, item)).collect(),
+        Kind::Map(all) => all.iter().map(|one| (format!("{path}{dot}{}", one.name), &one.key, &one.value)).collect(),
+        _ => Vec::new(),
+    };
+    let lines = |(path, start, value): (String, &Node, &Node)| {
+        lines_below(value, &path).into_iter().chain([(path, start.place().line)])
+    };
+    children.into_iter().flat_map(lines).collect()
 }
 
 /// Any other name is refused: a policy is loaded once for all rows, and must never see a secret or a private value.
@@ -171,6 +188,13 @@ impl PolicySource {
 }
 
 impl PolicyEntry {
+    /// Where a setting stands, or else the nearest one around it, or else the entry.
+    pub fn place_of(&self, setting: &str) -> Place {
+        let outer = setting.rmatch_indices(['.', '[']).map(|(end, _)| &setting[..end]);
+        let line = std::iter::once(setting).chain(outer).find_map(|path| self.setting_lines.get(path));
+        Place { line: line.copied().unwrap_or(self.place.line), ..self.place.clone() }
+    }
+
     /// Reads one entry of `policies` that a program gives, as if it stood in `file`.
     pub fn parse(file: &std::path::Path, text: &str) -> Result<Self, Error> {
         let node = Node::parse(file, text.to_owned())?;
@@ -191,6 +215,7 @@ impl PolicyEntry {
         let place = Place::default();
         let source = PolicySource::named(name, &place).unwrap_or_else(|| PolicySource::File(name.into()));
         let origin = PolicyOrigin::Flag;
-        Ok(Self { place, origin, source, sha256: None, sites: None, grants, shadow, settings: json!({}) })
+        let (settings, setting_lines) = (json!({}), BTreeMap::new());
+        Ok(Self { place, origin, source, sha256: None, sites: None, grants, shadow, settings, setting_lines })
     }
 }

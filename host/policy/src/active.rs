@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use jevhost_core::result::PolicyUse;
+use parking_lot::Mutex;
 
 use crate::ask::expand_questions;
 use crate::notice::value_in_words;
 use crate::{
-    Asked, Asker, Asking, Call, CallError, Cause, Comparison, Grant, Listener, Mode, Notice, Policy, PolicyError,
-    Reply, View, wit,
+    Asked, Asker, Asking, Call, CallError, Cause, Charges, Comparison, Grant, Listener, Mode, Notice, Policy,
+    PolicyError, Reply, View, time, wit,
 };
 
 const ROUNDS: usize = 3;
@@ -56,6 +57,7 @@ pub(crate) struct ActivePolicy<'a> {
     pub view: View,
     calls: &'a AtomicU64,
     listener: Option<&'a Listener>,
+    charges: Mutex<Charges>,
 }
 
 impl<'a> ActivePolicy<'a> {
@@ -63,21 +65,30 @@ impl<'a> ActivePolicy<'a> {
         let policy = &entry.policy;
         let sees_all = policy.spec.sites.is_none() || policy.is_standard();
         let view = if sees_all { view.clone() } else { view.narrowed(|url| policy.covers(url, whole_origins)) };
-        Self { place, policy, view, calls: &entry.calls, listener: entry.listener.as_ref() }
+        Self { place, policy, view, calls: &entry.calls, listener: entry.listener.as_ref(), charges: Mutex::default() }
     }
 
     /// The same policy, in another place and on a view that is already narrowed.
     pub fn moved(&self, place: usize, view: View) -> Self {
-        Self { place, view, ..*self }
+        Self { place, view, charges: Mutex::default(), ..*self }
     }
 
-    /// The task, less the earlier targets that lay outside its sites.
+    /// What its last checked reply adds to its budgets.
+    pub fn take_charges(&self) -> Charges {
+        std::mem::take(&mut self.charges.lock())
+    }
+
+    /// The task, less the earlier targets that lay outside its sites, and with the time if it asks for that.
     pub fn task<'t>(&self, task: &'t wit::Task) -> Cow<'t, wit::Task> {
         let is_foreign = |node: &wit::Node| !self.policy.is_standard() && !self.policy.covers(&node.origin, true);
-        if !task.history.iter().filter_map(|event| event.target.as_ref()).any(is_foreign) {
+        let clock = self.view.time.zip(self.policy.zone.as_ref());
+        if clock.is_none() && !task.history.iter().filter_map(|event| event.target.as_ref()).any(is_foreign) {
             return Cow::Borrowed(task);
         }
         let mut task = task.clone();
+        if let Some((now, zone)) = clock {
+            time::tell(&mut task.extras, now, zone);
+        }
         for event in &mut task.history {
             event.target.take_if(|node| is_foreign(node));
         }
@@ -98,7 +109,10 @@ impl<'a> ActivePolicy<'a> {
 
     pub async fn call(&self, task: &wit::Task, call: &Call, answers: &[wit::Answer]) -> Result<Reply, PolicyError> {
         self.calls.fetch_add(1, Relaxed);
-        self.policy.call(&self.view, &self.task(task), call, answers).await.map_err(|cause| self.failed(cause))
+        let replied = self.policy.call(&self.view, &self.task(task), call, answers).await;
+        let (reply, charges) = replied.map_err(|cause| self.failed(cause))?;
+        *self.charges.lock() = charges;
+        Ok(reply)
     }
 
     /// Calls it until it has no more questions. The reply is never `ask`.
@@ -163,6 +177,13 @@ impl ActivePolicy<'_> {
         }
         match call {
             Call::Review(intent) if intent.kind == "request" && !self.policy.reviews_requests() => None,
+            Call::Review(intent) => {
+                let mut intent = intent.clone();
+                if let Some((request, named)) = intent.request.as_mut().zip(self.view.named_fields.as_ref()) {
+                    named.show(request, |name| self.policy.may_read_field(name));
+                }
+                Some(Call::Review(intent))
+            }
             Call::Respond(dialog) if dialog.controls.iter().any(|control| self.view.hides(control.n)) => {
                 let controls: Vec<_> =
                     dialog.controls.iter().filter(|control| !self.view.hides(control.n)).cloned().collect();
@@ -174,7 +195,7 @@ impl ActivePolicy<'_> {
         }
     }
 
-    /// Its last reply to a call that it is [shown](Self::shown), checked against that call and its grants.
+    /// Its last reply to a call that it is [shown](Self::shown), checked against that call, its grants and its budgets.
     pub async fn checked_reply<A: Asker + ?Sized>(
         &self,
         task: &wit::Task,
@@ -184,13 +205,27 @@ impl ActivePolicy<'_> {
         let checked = self
             .call_until_answered(task, call, asker)
             .await
-            .and_then(|(reply, asked)| Ok((self.checked(call, reply).map_err(|cause| self.failed(cause))?, asked)));
+            .and_then(|(reply, asked)| Ok((self.checked(call, reply).map_err(|cause| self.failed(cause))?, asked)))
+            .map(|(reply, asked)| (self.within_budgets(reply), asked));
         match &checked {
             Ok((Reply::Abstain, _)) | Err(CallError::Asker(_)) => {}
             Ok((reply, _)) => self.report(task, || call.clone(), &reply.word(), reply.why()),
             Err(CallError::Policy(error)) => self.report_failure(task, || call.clone(), error),
         }
         checked
+    }
+
+    /// What would pass a budget is denied, and what is denied adds nothing.
+    fn within_budgets(&self, reply: Reply) -> Reply {
+        let mut charges = self.charges.lock();
+        let reply = match charges.excess(&self.view.used) {
+            Some(why) if !matches!(reply, Reply::Deny(_)) => Reply::Deny(why),
+            _ => reply,
+        };
+        if matches!(reply, Reply::Deny(_)) {
+            charges.0.clear();
+        }
+        reply
     }
 
     fn checked(&self, call: &Call, reply: Reply) -> Result<Reply, Cause> {

@@ -15,13 +15,14 @@ pub enum Interface {
     Dialogs,
     Guard,
     Grader,
+    Labels,
 }
 
 impl Interface {
     /// The grant without which exporting it is of no use.
     pub fn grant(self) -> Option<Grant> {
         match self {
-            Self::Vocabulary | Self::Decider => Some(Grant::Vocabulary),
+            Self::Vocabulary | Self::Decider | Self::Labels => Some(Grant::Vocabulary),
             Self::Completion => Some(Grant::Completion),
             Self::Dialogs => Some(Grant::Dialogs),
             Self::Guard | Self::Grader => None,

@@ -22,6 +22,14 @@ pub enum Stake {
     Reserved,
 }
 
+impl Stake {
+    /// That of a draft at this point, unless its maker says otherwise.
+    pub fn of(point: &str) -> Self {
+        let acts = ["target", "operation", "bind", "option", "action", "effect"].contains(&point);
+        if acts { Self::Acting } else { Self::Asserting }
+    }
+}
+
 /// A draft on its way through the stack.
 #[derive(Debug, Clone)]
 pub struct Pending {
@@ -43,8 +51,7 @@ pub struct Pending {
 impl Pending {
     /// The stake follows from the point. A `region` counts as asserting unless [`Self::staking`] says otherwise.
     pub fn new(draft: wit::Draft) -> Self {
-        let acts = ["target", "operation", "bind", "option", "action", "effect"].contains(&draft.point.as_str());
-        let stake = if acts { Stake::Acting } else { Stake::Asserting };
+        let stake = Stake::of(&draft.point);
         Self {
             original: draft.clone(),
             draft,

@@ -135,6 +135,12 @@ pub enum LoadFault {
     Name(String),
     #[error("it rejects its settings: {0}")]
     Settings(String),
+    #[error("the schema of its settings cannot be read: {0}")]
+    Schema(String),
+    #[error("its labels cannot be used: {0}")]
+    Labels(String),
+    #[error("there is no time zone {0:?}")]
+    TimeZone(String),
     #[error("it has no `grants`, and needs {0}")]
     NeedsGrants(Grants),
     #[error(transparent)]
@@ -142,6 +148,16 @@ pub enum LoadFault {
 }
 
 impl LoadError {
+    /// The path of the setting that is to blame, as in `dialogs[0].match`, if the fault names one.
+    pub fn setting(&self) -> Option<&str> {
+        let rest = match &self.fault {
+            LoadFault::Settings(why) => why.split_once("setting `")?.1,
+            LoadFault::Labels(why) => why.strip_prefix('`')?,
+            _ => return None,
+        };
+        Some(rest.split_once("`:")?.0)
+    }
+
     /// How to fix it.
     pub fn hint(&self) -> Option<String> {
         let policy = &self.policy;
@@ -172,6 +188,8 @@ impl LoadError {
                 "build it against jevhost:policy@0.1, the WIT that `jevhost policy new` writes".into()
             }
             LoadFault::Settings(_) => "fix `settings` in its entry".into(),
+            LoadFault::TimeZone(_) => "name a zone as in `Europe/Oslo` or `UTC`".into(),
+            LoadFault::Schema(_) | LoadFault::Labels(_) => return None,
             LoadFault::Compiler(_) | LoadFault::BuiltinsOnly | LoadFault::Name(_) | LoadFault::Failed(_) => {
                 return None;
             }

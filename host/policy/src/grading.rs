@@ -140,7 +140,9 @@ impl Subject {
 impl Proposal {
     pub fn in_words(&self, subject: &Subject) -> String {
         match &self.value {
-            Some(value) => subject.value_in_words(value),
+            Some(value) => {
+                printable(&[subject.value_in_words(value)].into_iter().chain(self.adds.in_words()).join(", "))
+            }
             None if self.needs_judge => {
                 let unanswered = self.asked.iter().filter(|asked| asked.answer.is_none());
                 printable(&format!(
@@ -157,6 +159,7 @@ impl Proposal {
         let asks_alike =
             || self.asked.iter().map(|asked| &asked.question).eq(other.asked.iter().map(|asked| &asked.question));
         (&self.value, self.failed, self.needs_judge) == (&other.value, other.failed, other.needs_judge)
+            && self.adds == other.adds
             && (!self.needs_judge || asks_alike())
     }
 }

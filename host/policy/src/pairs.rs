@@ -10,12 +10,14 @@ use std::time::SystemTime;
 
 use jevhost_core::Page;
 use jevhost_core::text::digest;
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use crate::budget::Used;
 use crate::error::reason;
 use crate::view::{Pool, Sight};
-use crate::{Asked, Call, JsonLines, Policy, Proposal, Stake, View, wit};
+use crate::{Asked, Call, Charges, JsonLines, Policy, Proposal, Stake, View, wit};
 
 /// The version of this format.
 const SCHEMA: u32 = 1;
@@ -34,6 +36,8 @@ pub struct Pair {
     /// `None` is an abstention.
     pub proposal: Option<String>,
     pub why: String,
+    #[serde(default, skip_serializing_if = "Charges::is_empty")]
+    pub adds: Charges,
     pub actual: Actual,
     pub verdict: Agreement,
     pub asked: Vec<Asked>,
@@ -89,6 +93,12 @@ pub struct Subject {
     /// The caller's own text, judged in place of the page.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub state: Option<Arc<str>>,
+    /// When it was decided, in seconds since 1970.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    time: Option<i64>,
+    /// What the policy's budgets held.
+    #[serde(default, skip_serializing_if = "Used::is_empty")]
+    budgets: Arc<Used>,
     pools: BTreeMap<wit::Pool, Pool>,
     capture: Sight,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -119,6 +129,8 @@ impl Subject {
             settings: policy.spec.settings.clone(),
             follows_instructions: view.follows_instructions,
             state: view.state.clone(),
+            time: view.time.map(Timestamp::as_second),
+            budgets: view.used.clone(),
             pools: named.into_iter().filter_map(|pool| Some((pool, all.get(&pool)?.clone()))).collect(),
             capture: view.now.clone(),
             capture_before: view.before.clone(),
@@ -136,6 +148,8 @@ impl Subject {
             pools: Arc::new(Mutex::new(self.pools.clone())),
             follows_instructions: self.follows_instructions,
             state: self.state.clone(),
+            time: self.time.and_then(|second| Timestamp::from_second(second).ok()),
+            used: self.budgets.clone(),
             ..View::default()
         }
     }
@@ -167,6 +181,7 @@ impl Pair {
             value: self.proposal.clone(),
             why: reason(&self.why),
             asked: self.asked.clone(),
+            adds: self.adds.clone(),
             needs_judge: self.verdict == Agreement::NeedsJudge,
             failed: self.verdict == Agreement::Error,
         }
@@ -192,6 +207,7 @@ impl Pair {
             verdict: Agreement::of(&proposal, &actual.value),
             proposal: proposal.value,
             why: proposal.why,
+            adds: proposal.adds,
             actual,
             asked: proposal.asked,
             subject,

@@ -2,11 +2,12 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use jevhost_core::SitePattern;
+use jevhost_core::{Label, SitePattern};
+use jiff::tz::TimeZone;
 use url::Url;
 
 use crate::runtime::Loaded;
-use crate::{Call, Cause, Grant, Grants, Interface, PolicyError, Reply, View, wit};
+use crate::{Call, Cause, Charges, Grant, Grants, Interface, Mode, PolicyError, Reply, View, wit};
 
 /// A component that ships inside jevhost. It is loaded and limited like any other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
@@ -49,15 +50,6 @@ impl fmt::Display for Source {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum Mode {
-    #[default]
-    Enforce,
-    /// Its replies are recorded as pairs, and change nothing.
-    Shadow,
-}
-
 /// One entry of `policies`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Spec {
@@ -91,6 +83,9 @@ pub struct Policy {
     pub(crate) name: Arc<str>,
     pub(crate) settings: Arc<str>,
     pub(crate) grants: Grants,
+    pub(crate) labels: Arc<[Label]>,
+    /// The zone in which it wants the time, if it does.
+    pub(crate) zone: Option<TimeZone>,
 }
 
 impl Policy {
@@ -133,17 +128,32 @@ impl Policy {
     pub fn needs(&self) -> Grants {
         let wanted = wit::extra(&self.manifest.extras, "grants").unwrap_or_default();
         let wanted = wanted.split(',').filter_map(|word| word.trim().parse().ok());
-        self.exports().iter().filter_map(|interface| interface.grant()).chain(wanted).collect()
+        let for_fields = self.request_fields().next().map(|_| Grant::RequestFields);
+        self.exports().iter().filter_map(|interface| interface.grant()).chain(wanted).chain(for_fields).collect()
     }
 
-    /// One call on a fresh instance, within the limits. The reply is not yet checked against grants or offers.
+    /// None without the grant `vocabulary`.
+    pub fn labels(&self) -> &[Label] {
+        &self.labels
+    }
+
+    /// The hidden fields and query keys that its manifest names.
+    pub fn request_fields(&self) -> impl Iterator<Item = &str> {
+        self.manifest.extras.iter().filter(|(key, _)| key == "request-field").map(|(_, name)| name.as_str())
+    }
+
+    pub(crate) fn may_read_field(&self, name: &str) -> bool {
+        self.may(Grant::RequestFields) && self.request_fields().any(|named| named == name)
+    }
+
+    /// One call on a fresh instance, within the limits. The reply is not yet checked against grants, offers or budgets.
     pub async fn call(
         &self,
         view: &View,
         task: &wit::Task,
         call: &Call,
         answers: &[wit::Answer],
-    ) -> Result<Reply, Cause> {
+    ) -> Result<(Reply, Charges), Cause> {
         self.loaded.call(self.name.clone(), self.settings.clone(), view, task, call, answers).await
     }
 

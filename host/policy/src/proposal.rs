@@ -1,4 +1,4 @@
-use crate::Asked;
+use crate::{Asked, Charges};
 
 /// What a policy made of a subject.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -8,6 +8,8 @@ pub struct Proposal {
     /// Its reason, or the cause of its failure.
     pub why: String,
     pub asked: Vec<Asked>,
+    /// What a guard would add to its budgets.
+    pub adds: Charges,
     pub needs_judge: bool,
     pub failed: bool,
 }

@@ -4,13 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use jevhost_core::Label;
 use jevhost_core::text::digest;
+use serde_json::Value;
 use tokio::sync::Mutex;
 
-use crate::error::reason;
+use crate::error::{message, reason};
 use crate::runtime::{Loaded, Runtime};
+use crate::schema::Schema;
 use crate::{
-    Builtin, Compiler, Grants, Limits, LoadError, LoadFault, Mode, Pairs, Policy, Source, Spec, Stack, Trusted, wit,
+    Builtin, Compiler, Grant, Grants, Limits, LoadError, LoadFault, Mode, Pairs, Policy, Source, Spec, Stack, Trusted,
+    labels, time, wit,
 };
 
 /// Compiles and loads policies. Keep one for the process: loading a component again costs one look at its file's date.
@@ -22,9 +26,14 @@ pub struct Sandbox {
 #[derive(Default)]
 struct Known {
     components: HashMap<(Source, Option<Stamp>), Arc<Loaded>>,
-    /// By digest and settings.
-    manifests: HashMap<(String, Arc<str>), Arc<wit::Manifest>>,
+    manifests: HashMap<Configured, Arc<wit::Manifest>>,
+    labels: HashMap<Configured, Arc<[Label]>>,
 }
+
+/// A component's digest, and its settings.
+type Configured = (String, Arc<str>);
+
+const SCHEMA: &str = "settings-schema";
 
 type Stamp = (u64, SystemTime);
 
@@ -66,6 +75,15 @@ impl Sandbox {
         Ok(Stack::new(policies, pairs))
     }
 
+    /// The JSON Schema of a policy's settings, if it has one. The settings in `spec` need not be right.
+    pub async fn settings_schema(&self, spec: &Spec, trusted: Option<&Trusted>) -> Result<Option<Value>, LoadError> {
+        let refuse = |fault| LoadError { policy: spec.source.to_string(), fault };
+        let loaded = self.component(&mut *self.known.lock().await, spec, trusted).await.map_err(refuse)?;
+        let Some(manifest) = bare_manifest(&loaded, &spec.source).await else { return Ok(None) };
+        schema_of(&manifest).map_err(refuse)?;
+        Ok(wit::extra(&manifest.extras, SCHEMA).and_then(|text| serde_json::from_str(text).ok()))
+    }
+
     async fn try_load(&self, spec: Spec, trusted: Option<&Trusted>) -> Result<Policy, LoadFault> {
         let mut known = self.known.lock().await;
         let loaded = self.component(&mut known, &spec, trusted).await?;
@@ -74,16 +92,28 @@ impl Sandbox {
         let manifest = match known.manifests.get(&key) {
             Some(manifest) => manifest.clone(),
             None => {
-                let manifest = Arc::new(loaded.describe(&spec.source.to_string(), settings.clone()).await?);
-                known.manifests.entry(key).or_insert(manifest).clone()
+                let manifest = Arc::new(describe(&loaded, &spec.source, &settings).await?);
+                known.manifests.entry(key.clone()).or_insert(manifest).clone()
             }
         };
         let grants = match (&spec.source, &spec.grants) {
             (Source::Builtin(Builtin::Standard), _) | (Source::Builtin(_), None) => Grants::all(),
             (_, grants) => grants.clone().unwrap_or_default(),
         };
-        let name = name(&spec.source, &manifest.name)?.into();
-        let policy = Policy { loaded, spec: Arc::new(spec), manifest, name, settings, grants };
+        let name: Arc<str> = name(&spec.source, &manifest.name)?.into();
+        let labels = match known.labels.get(&key) {
+            _ if !grants.has(Grant::Vocabulary) => Arc::default(),
+            Some(labels) => labels.clone(),
+            None => {
+                let supplied = loaded.labels(name.clone(), settings.clone()).await?;
+                let labels = labels::checked(supplied).map_err(LoadFault::Labels)?;
+                known.labels.entry(key).or_insert(labels.into()).clone()
+            }
+        };
+        let zone = wit::extra(&manifest.extras, "time-zone")
+            .map(|name| time::zone(name).ok_or_else(|| LoadFault::TimeZone(reason(name))))
+            .transpose()?;
+        let policy = Policy { loaded, spec: Arc::new(spec), manifest, name, settings, grants, labels, zone };
         if policy.spec.grants.is_none() && !policy.is_builtin() && !policy.needs().is_empty() {
             return Err(LoadFault::NeedsGrants(policy.needs()));
         }
@@ -115,6 +145,27 @@ impl Sandbox {
         known.components.insert(key, loaded.clone());
         Ok(loaded)
     }
+}
+
+/// Has a policy accept its settings. A mistake that its schema finds is told first, since that names the setting.
+async fn describe(loaded: &Loaded, source: &Source, settings: &Arc<str>) -> Result<wit::Manifest, LoadFault> {
+    let described = loaded.describe(&source.to_string(), settings.clone()).await;
+    let schema = match &described {
+        Ok(manifest) => schema_of(manifest)?,
+        Err(LoadFault::Settings(_)) => bare_manifest(loaded, source).await.map_or(Ok(None), |bare| schema_of(&bare))?,
+        Err(_) => None,
+    };
+    let mistake = schema.and_then(|schema| schema.mistake_in(&serde_json::from_str(settings).ok()?));
+    mistake.map_or(described, |why| Err(LoadFault::Settings(message(&why))))
+}
+
+/// What a policy says of itself with no settings at all. One that has no schema may refuse that.
+async fn bare_manifest(loaded: &Loaded, source: &Source) -> Option<wit::Manifest> {
+    loaded.describe(&source.to_string(), "null".into()).await.ok()
+}
+
+fn schema_of(manifest: &wit::Manifest) -> Result<Option<Schema>, LoadFault> {
+    wit::extra(&manifest.extras, SCHEMA).map(Schema::parse).transpose().map_err(|why| LoadFault::Schema(message(&why)))
 }
 
 fn stamp(path: &Path) -> std::io::Result<Stamp> {

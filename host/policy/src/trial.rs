@@ -8,7 +8,9 @@ use parking_lot::Mutex;
 
 use crate::active::{ActivePolicy, StackEntry};
 use crate::decide::{decide, outcome, revise};
-use crate::{Answered, Asked, Asker, Asking, Call, CallError, Pair, Pending, Policy, Proposal, Reply, Subject, wit};
+use crate::{
+    Answered, Asked, Asker, Asking, Call, CallError, Charges, Pair, Pending, Policy, Proposal, Reply, Subject, wit,
+};
 
 /// Answers a trial's questions, or says with `None` that there is no judge for them.
 #[async_trait]
@@ -113,13 +115,14 @@ pub(crate) async fn propose<E: Examiner>(
 ) -> Result<Proposal, E::Error> {
     let log = QuestionLog { examiner, subject, asked: Mutex::default() };
     let active = active.moved(0, subject.view());
+    let mut adds = Charges::default();
     let said = match &subject.input {
         Call::Decide(drafts) | Call::Revise(drafts) => on_draft(active, standard, subject, drafts, &log).await,
-        call => on_call(&active, &subject.task, call, &log).await,
+        call => on_call(&active, &subject.task, call, &log).await.inspect(|_| adds = active.take_charges()),
     };
     let blank = Proposal { asked: log.asked.into_inner(), ..Proposal::default() };
     match said {
-        Ok(Some((value, why))) => Ok(Proposal { value: Some(value), why, ..blank }),
+        Ok(Some((value, why))) => Ok(Proposal { value: Some(value), why, adds, ..blank }),
         Ok(None) => Ok(blank),
         Err(CallError::Policy(error)) => Ok(Proposal { why: error.to_string(), failed: true, ..blank }),
         Err(CallError::Asker(NoAnswer::NeedsJudge)) => Ok(Proposal { needs_judge: true, ..blank }),

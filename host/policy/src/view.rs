@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use jevhost_core::{Node, Page, Place};
+use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::wit;
+use crate::budget::Used;
+use crate::{NamedFields, wit};
 
 /// The nodes of a pool. None of these is copied for a call.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -125,6 +127,7 @@ impl Sight {
         let continues = self.page.continues_sentence(node.n).then(|| true.to_string());
         let row = self.page.row_kind(node.n).map(|kind| kind.to_string());
         let shared = self.page.shared_cells(node.n).map(|cell| ("shares".to_owned(), cell.n.to_string()));
+        let given = node.given_names.iter().map(|name| ("given-name".to_owned(), name.clone()));
         let extras = [
             ("row", &row),
             ("hint", &node.hint),
@@ -146,7 +149,7 @@ impl Sight {
             actionable: node.actionable,
             state: node.state.iter().map(|state| <&str>::from(state).to_owned()).collect(),
             bounds: node.bounds.map(|at| wit::Rect { x: at.x, y: at.y, width: at.width, height: at.height }),
-            extras: extras.chain(shared).chain(places.into_iter().map(place_extra)).collect(),
+            extras: extras.chain(shared).chain(given).chain(places.into_iter().map(place_extra)).collect(),
         }
     }
 }
@@ -175,6 +178,11 @@ pub struct View {
     pub(crate) judges: Arc<[Abilities]>,
     pub(crate) state: Option<Arc<str>>,
     pub(crate) events: Option<Arc<[String]>>,
+    /// When the decision began. A pair of an earlier release has none.
+    pub(crate) time: Option<Timestamp>,
+    /// The budgets of the policy that has this view.
+    pub(crate) used: Arc<Used>,
+    pub(crate) named_fields: Option<Arc<NamedFields>>,
 }
 
 /// What policies are told of a judge.
@@ -187,7 +195,7 @@ pub struct Abilities {
 impl View {
     /// `follows_instructions` is false for a judge that reads only a question's subject.
     pub fn new(page: Arc<Page>, follows_instructions: bool) -> Self {
-        Self { now: Sight::of(page), follows_instructions, ..Self::default() }
+        Self { now: Sight::of(page), follows_instructions, time: Some(Timestamp::now()), ..Self::default() }
     }
 
     /// Adds every judge of the run, in the order of their chain.
@@ -232,6 +240,12 @@ impl View {
     #[must_use]
     pub fn with_events(self, events: &[String]) -> Self {
         Self { events: Some(events.into()), ..self }
+    }
+
+    /// Adds the parts of the request under review that guards have named.
+    #[must_use]
+    pub fn with_named_fields(self, named: NamedFields) -> Self {
+        Self { named_fields: Some(Arc::new(named)), ..self }
     }
 
     pub fn events(&self) -> Option<&[String]> {

@@ -4,7 +4,7 @@
 pub(crate) mod bindings {
     wasmtime::component::bindgen!({
         path: "wit",
-        world: "policy",
+        world: "extended",
         imports: { default: trappable },
         exports: { default: async },
         additional_derives: [PartialEq, serde::Serialize, serde::Deserialize],
@@ -15,6 +15,7 @@ pub use bindings::exports::jevhost::policy::about::Manifest;
 pub use bindings::exports::jevhost::policy::decider::Verdict;
 pub use bindings::exports::jevhost::policy::dialogs::Dialog;
 pub use bindings::exports::jevhost::policy::guard::Intent;
+pub use bindings::exports::jevhost::policy::labels::Label;
 pub use bindings::jevhost::policy::host::{Found, Location, Query};
 pub use bindings::jevhost::policy::types::{
     Alternative, Answer, Draft, Edit, Event, Evidence, Extras, Input, Node, Pick, Pool, Question, Rect, Request, Shape,

@@ -44,6 +44,7 @@ impl Glob {
     pub fn names(&self, control: &Node) -> bool {
         let hint = control.hint.as_deref().filter(|_| !control.is_field());
         self.matches(&control.text)
+            || control.given_names.iter().any(|name| self.matches(name))
             || hint.is_some_and(|hint| self.matches(hint) || hint.split("; ").any(|part| self.matches(part)))
     }
 
@@ -90,6 +91,16 @@ impl TryFrom<String> for RequestGlob {
 }
 
 impl RequestGlob {
+    pub fn is_for_get(&self) -> bool {
+        self.method.as_ref().is_some_and(|method| method.eq_ignore_ascii_case("GET"))
+    }
+
+    /// The same however it is spaced, and in any letter case.
+    pub fn canonical(&self) -> String {
+        let method = self.method.as_ref().map(|method| format!("{} ", method.to_ascii_uppercase()));
+        format!("{}{}", method.unwrap_or_default(), self.url)
+    }
+
     pub fn matches(&self, method: &str, url: &str) -> bool {
         let url = url.split(['?', '#']).next().unwrap_or(url);
         self.method.as_ref().is_none_or(|own| own.eq_ignore_ascii_case(method)) && self.url.matches(&url.to_lowercase())

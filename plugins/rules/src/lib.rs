@@ -1,28 +1,37 @@
 //! A policy with no compiler: all that it does comes from its settings.
 
+mod budgets;
 mod glob;
+mod hours;
 mod synonyms;
 
 use std::collections::BTreeMap;
 
 use jevhost_sdk::{
-    Alternative, Answers, Completion, Dialog, Draft, Edit, Evidence, Intent, Node, Policy, Response, Result, Review,
-    Settings, Task,
+    Alternative, Answers, Completion, Dialog, Draft, Edit, Evidence, Intent, Label, Node, OperationKind, Policy,
+    Request, Response, Result, Review, Settings, Task,
 };
 use serde::Deserialize;
 
+use budgets::BudgetRule;
 use glob::{Glob, RequestGlob};
+use hours::Hours;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Rules {
     synonyms: BTreeMap<String, String>,
     vocabularies: BTreeMap<String, Vec<String>>,
+    labels: Vec<Label>,
     deny: Vec<Glob>,
     approve: Vec<Glob>,
     read_only: bool,
     safe_requests: Vec<RequestGlob>,
     deny_requests: Vec<RequestGlob>,
+    deny_operations: Vec<Glob>,
+    budgets: Vec<BudgetRule>,
+    request_fields: Vec<String>,
+    hours: Option<Hours>,
     complete: Vec<Glob>,
     rejected: Vec<Glob>,
     dialogs: Vec<DialogRule>,
@@ -47,6 +56,8 @@ enum DialogAnswer {
 }
 
 impl Policy for Rules {
+    const SETTINGS_SCHEMA: Option<&str> = Some(include_str!("settings.json"));
+
     fn load(settings: &Settings) -> Result<Self> {
         let rules: Self = settings.parse()?;
         if let Some((name, _)) = rules.vocabularies.iter().find(|(_, options)| options.len() < 2) {
@@ -58,11 +69,28 @@ impl Policy for Rules {
         if let Some(place) = rules.dialogs.iter().position(|rule| rule.answer.is_some() == rule.click.is_some()) {
             return Err(format!("setting `dialogs[{place}]`: give either `answer` or `click`"));
         }
+        for (place, rule) in rules.budgets.iter().enumerate() {
+            rule.check().map_err(|why| format!("setting `budgets[{place}]`: {why}"))?;
+        }
         Ok(rules)
     }
 
     fn reviews_requests(&self) -> bool {
-        self.read_only || !self.safe_requests.is_empty() || !self.deny_requests.is_empty()
+        let lists =
+            [self.safe_requests.len(), self.deny_requests.len(), self.deny_operations.len(), self.budgets.len()];
+        self.read_only || self.hours.is_some() || lists.iter().any(|length| *length > 0)
+    }
+
+    fn request_fields(&self) -> Vec<String> {
+        self.request_fields.clone()
+    }
+
+    fn time_zone(&self) -> Option<String> {
+        self.hours.as_ref().map(|hours| hours.zone.clone())
+    }
+
+    fn labels(&self) -> Result<Vec<Label>> {
+        Ok(self.labels.clone())
     }
 
     fn vocabularies(&self) -> Vec<String> {
@@ -83,7 +111,7 @@ impl Policy for Rules {
 
     fn review(&self, task: &Task, intent: &Intent, _: &Answers) -> Result<Review> {
         Ok(match (&intent.request, &intent.url) {
-            (Some(request), _) => self.review_request(&request.method, &request.url),
+            (Some(request), _) => self.review_request(task, request)?,
             (None, Some(url)) if intent.kind == "navigate" => self.denial("GET", url).unwrap_or(Review::Allow),
             _ => self.review_controls(task, intent),
         })
@@ -139,16 +167,32 @@ impl Rules {
             .unwrap_or(Review::Allow)
     }
 
-    fn review_request(&self, method: &str, url: &str) -> Review {
-        if let Some(denial) = self.denial(method, url) {
-            denial
-        } else if self.safe_requests.iter().any(|glob| glob.matches(method, url)) {
-            Review::Harmless
-        } else if self.read_only {
-            Review::Deny(format!("{method} {url} writes, and `read_only` is set"))
-        } else {
-            Review::Allow
+    fn review_request(&self, task: &Task, request: &Request) -> Result<Review> {
+        let Request { method, url, .. } = request;
+        if let Some(denial) = self.denial(method, url).or_else(|| self.denied_operation(request)) {
+            return Ok(denial);
         }
+        let is_safe = self.safe_requests.iter().any(|glob| glob.matches(method, url));
+        let objection = match &self.hours {
+            _ if is_safe || request.only_reads => None,
+            _ if self.read_only => Some("`read_only` is set".to_owned()),
+            Some(hours) => hours.objection(task.now.as_ref())?,
+            None => None,
+        };
+        if let Some(why) = objection {
+            return Ok(Review::Deny(format!("{method} {url} writes, and {why}")));
+        }
+        let charged = if request.only_reads { Ok(()) } else { budgets::charge(&self.budgets, request) };
+        Ok(charged.map_or_else(Review::Deny, |()| if is_safe { Review::Harmless } else { Review::Allow }))
+    }
+
+    fn denied_operation(&self, request: &Request) -> Option<Review> {
+        let may_write = |kind| matches!(kind, OperationKind::Mutation | OperationKind::Persisted);
+        let operations = request.graphql.iter().filter(|operation| may_write(operation.kind));
+        operations.flat_map(|operation| operation.name.iter().chain(&operation.fields)).find_map(|name| {
+            let glob = self.deny_operations.iter().find(|glob| glob.matches(name))?;
+            Some(Review::Deny(format!("the GraphQL operation {name} matches `deny_operations: {glob}`")))
+        })
     }
 
     fn denial(&self, method: &str, url: &str) -> Option<Review> {
@@ -171,4 +215,4 @@ impl DialogRule {
     }
 }
 
-jevhost_sdk::export!(Rules: vocabulary, guard, completion, dialogs);
+jevhost_sdk::export!(Rules: vocabulary, labels, guard, completion, dialogs);

@@ -1,8 +1,10 @@
 """The exports of a component, made from policy.py. The world in wit/world.wit picks among them."""
 
 import json
+import os
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -15,6 +17,7 @@ from .subjects import Dialog, Draft, Evidence, Intent, Pair, Task
 
 INTERFACES = {
     "revise": "vocabulary",
+    "labels": "labels",
     "decide": "decider",
     "assess": "completion",
     "respond": "dialogs",
@@ -34,6 +37,9 @@ def _policy_class() -> type[Policy]:
 # Nothing can be imported once the component is built.
 OWN, ERR, HOST, WIT = _policy_class(), import_module("componentize_py_types").Err, imported("host"), imported("types")
 import_module("wit_world.exports")
+with suppress(ModuleNotFoundError):
+    imported("budgets")
+FOLDER = os.path.dirname(import_module("policy").__file__ or "") + "/"
 
 
 def _policy() -> Policy:
@@ -41,6 +47,14 @@ def _policy() -> Policy:
     if settings and OWN.__init__ is object.__init__:
         raise ValueError("this policy takes no settings")
     return OWN(**settings)
+
+
+def _place(error: BaseException) -> str:
+    """The innermost file and line of the author's that the error passed, as the start of a message."""
+    frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    near = [(file.removeprefix(FOLDER), line) for file, line in frames if file.startswith(FOLDER)]
+    own = [f"{file}:{line}: " for file, line in near if not file.startswith(("jevhost/", ".venv/"))]
+    return own[-1] if own else ""
 
 
 def _reporting(export: Callable[..., Any]) -> Callable[..., Any]:
@@ -52,7 +66,8 @@ def _reporting(export: Callable[..., Any]) -> Callable[..., Any]:
         except (Exception, Unanswered) as error:
             for frame, line in traceback.walk_tb(error.__traceback__):
                 log(f"{frame.f_code.co_filename.rpartition('/')[2]}:{line} in {frame.f_code.co_name}")
-            failure = f"{type(error).__name__}: {error}"
+            refuses_settings = export.__name__ == "describe" and isinstance(error, ValueError)
+            failure = f"{'' if refuses_settings else _place(error)}{type(error).__name__}: {error}"
         raise ERR(failure)
 
     return run
@@ -112,7 +127,11 @@ def _lower_verdict(verdict: Verdict, draft: Any) -> Any:
 class About:
     @_reporting
     def describe(self) -> Any:
-        policy = _policy()
+        # With `null` for settings, the host wants only their schema.
+        policy = object.__new__(OWN) if HOST.settings() == "null" else _policy()
+        schema = policy.settings_schema and json.dumps(policy.settings_schema)
+        wanted = [("settings-schema", schema), ("time-zone", policy.time_zone)]
+        wanted += [("request-field", name) for name in policy.request_fields]
         defines = [interface for name, interface in INTERFACES.items() if getattr(OWN, name) != getattr(Policy, name)]
         return exported("about").Manifest(
             name=policy.name,
@@ -120,7 +139,8 @@ class About:
             description=policy.description,
             reviews=["requests"] if policy.reviews_requests else [],
             vocabularies=list(policy.vocabularies),
-            extras=[("grants", ",".join(policy.grants)), ("defines", ",".join(defines))],
+            extras=[("grants", ",".join(policy.grants)), ("defines", ",".join(defines))]
+            + [(key, str(value)) for key, value in wanted if value],
         )
 
 
@@ -129,6 +149,13 @@ class Vocabulary:
     def revise(self, task: Any, drafts: list[Any]) -> Any:
         policy, lifted = _policy(), Task._lift(task)
         return [_lower_edit(edit, draft) for draft in drafts if (edit := policy.revise(Draft._lift(draft), lifted))]
+
+
+class Labels:
+    @_reporting
+    def supply(self) -> Any:
+        lower = exported("labels").Label
+        return [lower(one.class_name, one.id, one.attribute, one.name, one.role, []) for one in _policy().labels()]
 
 
 class Decider:

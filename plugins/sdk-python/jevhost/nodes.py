@@ -66,11 +66,15 @@ class Node:
     """The parts of `context`, from the inside out."""
     continues: bool = False
     """It goes on with the sentence of the node before it, which a link splits."""
+    given_names: tuple[str, ...] = ()
+    """What the labels of policies call it. These also stand first in `hint`."""
 
     @property
     def label(self) -> str:
         """As a message names it: `button "Save"`."""
-        return f'{self.role} "{self.text}"' if self.text else self.role
+        if self.text:
+            return f'{self.role} "{self.text}"'
+        return f'{self.role} labelled "{self.given_names[0]}"' if self.given_names else self.role
 
     @classmethod
     def _lift(cls, node: Any) -> Self:
@@ -78,6 +82,7 @@ class Node:
         own = {name: value for name, value in vars(node).items() if name not in ("extras", "state", "bounds")}
         more: dict[str, Any] = {name: extras.get(name) for name in ("hint", "input", "link")}
         more["places"] = tuple(Place(*value.split(" ", 1)) for key, value in node.extras if key == "place")
+        more["given_names"] = tuple(value for key, value in node.extras if key == "given-name")
         more["continues"] = extras.get("continues") == "true"
         return cls(**own, **more, state=tuple(node.state), bounds=node.bounds and Rect(**vars(node.bounds)))
 
@@ -86,7 +91,7 @@ class Query(TypedDict, total=False):
     """Every condition must hold."""
 
     name: str
-    """Its whole text, ignoring case and spacing. This is indexed, and costs the same on any page."""
+    """Its whole text or a given name, ignoring case and spacing. This is indexed, and costs the same on any page."""
     words: list[str]
     """Parts of its text, ignoring case."""
     phrase: str

@@ -1,6 +1,6 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from .replies import Completion, Edit, Grade, Response, Review, Verdict
+from .replies import Completion, Edit, Grade, Label, Response, Review, Verdict
 from .subjects import Dialog, Draft, Evidence, Intent, Pair, Task
 
 
@@ -18,6 +18,12 @@ class Policy:
     """Grants that it wants beyond those of its exports, for `jevhost policy inspect` to explain."""
     reviews_requests: bool = False
     """Whether `review` also wants each writing request, before it leaves."""
+    request_fields: Sequence[str] = ()
+    """The hidden fields and query keys of requests that `review` wants. It needs the grant `request-fields`."""
+    time_zone: str | None = None
+    """A zone such as `Europe/Oslo` or `UTC`, if it wants `task.now`."""
+    settings_schema: Mapping[str, object] | None = None
+    """A JSON Schema of its settings, by which the host tells a wrong one at its line. Set it on the class."""
     vocabularies: Sequence[str] = ()
     """The named vocabularies whose options `revise` supplies."""
 
@@ -28,6 +34,10 @@ class Policy:
     def revise(self, draft: Draft, task: Task) -> Edit | None:
         """`vocabulary`: changes a draft before it is decided."""
         raise NotImplementedError("it exports `vocabulary` but does not define `revise`")
+
+    def labels(self) -> Sequence[Label]:
+        """`labels`: names what the page leaves nameless. It is called once, at load."""
+        raise NotImplementedError("it exports `labels` but does not define `labels`")
 
     def decide(self, draft: Draft, task: Task) -> Verdict | None:
         """`decider`: gives the verdict on a draft, or leaves it to the next policy."""

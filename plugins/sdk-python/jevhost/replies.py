@@ -96,6 +96,21 @@ class Edit:
     must_ask: bool = False
 
 
+@dataclass(frozen=True, kw_only=True)
+class Label:
+    """A name for the elements that meet every condition given, or for the controls around them."""
+
+    name: str
+    """It stands beside the page's own name."""
+    class_name: str | None = None
+    """One of the element's classes."""
+    id: str | None = None
+    attribute: str | None = None
+    """`data-NAME`, or `data-NAME=VALUE` for exactly that value."""
+    role: Literal["button", "link", "menuitem", "option", "tab", "treeitem"] | None = None
+    """Makes a control of an element that has no role."""
+
+
 @dataclass(frozen=True)
 class Decided:
     choice: Choice

@@ -1,18 +1,46 @@
 """What a policy is given."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Self
 
-from .nodes import Node, Nodes
+from .nodes import Node, Nodes, page
+
+
+@dataclass(frozen=True)
+class Operation:
+    """One operation of GraphQL."""
+
+    kind: str
+    """`query`, `mutation`, `subscription`, or `persisted` if only the server has its text."""
+    name: str | None
+    fields: list[str]
+    """Its top fields, by their own names and not their aliases."""
+
+    @classmethod
+    def _lift(cls, words: str) -> Self:
+        kind, name, *fields = words.split(" ")
+        return cls(kind, None if name == "-" else name, fields)
 
 
 @dataclass(frozen=True)
 class Request:
     method: str
+    """A guard reviews a request that asks for another method twice, once with each."""
+    real_method: str
+    """What `_method` or a header asks the server to take it for, or else `method`."""
     url: str
     """With no query."""
     fields: list[tuple[str, str]]
-    """Redacted. A field that no visible control holds reads `[hidden]`."""
+    """Redacted. A field that no visible control holds reads `[hidden]`, unless `request_fields` names it."""
+    cut: bool
+    """It has more fields than are shown."""
+    query: list[tuple[str, str]]
+    """The keys of the URL's query that `request_fields` names, with their values."""
+    graphql: list[Operation]
+    """Each of its GraphQL operations."""
+    only_reads: bool
+    """It is GraphQL, and nothing in it mutates."""
     parsed: bool
     """False for a body that is neither a form nor JSON."""
     status: int | None
@@ -20,7 +48,19 @@ class Request:
 
     @classmethod
     def _lift(cls, request: Any) -> Self:
-        return cls(request.method, request.url, request.fields, request.parsed, request.status)
+        extras = request.extras
+        return cls(
+            method=request.method,
+            real_method=dict(extras).get("real-method", request.method),
+            url=request.url,
+            fields=request.fields,
+            cut=("cut", "true") in extras,
+            query=[(key.removeprefix("query:"), value) for key, value in extras if key.startswith("query:")],
+            graphql=[Operation._lift(value) for key, value in extras if key == "graphql"],
+            only_reads=("only-reads", "true") in extras,
+            parsed=request.parsed,
+            status=request.status,
+        )
 
 
 @dataclass(frozen=True)
@@ -84,13 +124,16 @@ class Task:
     """Whether the caller's own condition holds, if there is one."""
     last: Evidence | None
     """What the last action did."""
+    now: datetime | None
+    """When the decision began, in the policy's `time_zone`, if it has one."""
 
     @classmethod
     def _lift(cls, task: Any) -> Self:
         inputs = [Input(one.name, one.applied, one.readback, list(one.shown_in)) for one in task.inputs]
         history = [Event(one.operation, one.target and Node._lift(one.target), one.commit) for one in task.history]
         last = task.last and Evidence._lift(task.last)
-        return cls(task.step, task.instruction, task.phase, inputs, history, task.until, last)
+        now = next((datetime.fromisoformat(value) for key, value in task.extras if key == "now"), None)
+        return cls(task.step, task.instruction, task.phase, inputs, history, task.until, last, now)
 
 
 @dataclass(frozen=True)
@@ -129,6 +172,8 @@ class Draft:
     """The vocabulary that the flow named."""
     operation: str | None
     """What will be done to a target: `click`, `fill`, ..."""
+    control: Node | None
+    """The control whose `effect` is to be decided."""
     candidates: Nodes | None
     """The nodes that are offered."""
     options: dict[str, str]
@@ -146,12 +191,13 @@ class Draft:
     @classmethod
     def _lift(cls, draft: Any) -> Self:
         offer, edit = getattr(draft.shape, "value", None), draft.edit
-        pool = getattr(offer, "pool", None)
+        pool, extras = getattr(offer, "pool", None), dict(draft.extras)
         return cls(
             point=draft.point,
             subject=edit.subject if edit and edit.subject is not None else draft.subject,
             vocabulary=draft.name,
-            operation=dict(draft.extras).get("operation"),
+            operation=extras.get("operation"),
+            control=page.get(int(extras["node"])) if "node" in extras else None,
             candidates=None if pool is None else Nodes(pool),
             options={option.key: option.description for option in getattr(offer, "options", [])},
             scale=offer if isinstance(offer, list) else [],

@@ -3,14 +3,14 @@
 pub mod imports {
     wit_bindgen::generate!({
         path: "wit",
-        inline: "package jevhost:sdk-imports; world imports { import jevhost:policy/host@0.1.0; }",
+        inline: "package jevhost:sdk-imports; world imports { import jevhost:policy/host@0.1.0; import jevhost:policy/budgets@0.1.0; }",
         world: "jevhost:sdk-imports/imports",
         generate_all,
         generate_unused_types: true,
     });
 }
 
-pub(crate) use imports::jevhost::policy::{host, types as wit};
+pub(crate) use imports::jevhost::policy::{budgets, host, types as wit};
 
 macro_rules! exported {
     ($name:ident, $source:tt, $world:tt, $export:tt) => {
@@ -70,6 +70,16 @@ exported!(
     "jevhost:sdk-grader/only-grader",
     "export_grader"
 );
+exported!(
+    labels,
+    "package jevhost:sdk-labels; world only-labels { export jevhost:policy/labels@0.1.0; }",
+    "jevhost:sdk-labels/only-labels",
+    "export_labels"
+);
+
+pub(crate) fn each<'a>(extras: &'a wit::Extras, key: &'a str) -> impl Iterator<Item = &'a str> {
+    extras.iter().filter(move |(name, _)| name == key).map(|(_, value)| value.as_str())
+}
 
 pub(crate) fn extra(extras: &wit::Extras, key: &str) -> Option<String> {
     extras.iter().find(|(name, _)| name == key).map(|(_, value)| value.clone())

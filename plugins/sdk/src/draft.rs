@@ -19,7 +19,7 @@ pub struct Draft {
     pub scope: Option<u32>,
     /// What will be done to a target: `click`, `fill`, ..., `within`, or `inspect` for a check.
     pub operation: Option<String>,
-    /// The control whose `effect` is to be decided.
+    /// The number of the control whose `effect` is to be decided.
     pub node: Option<u32>,
     /// The host will still wait for the page, so [`Status::Later`] may spare a question.
     pub patient: bool,
@@ -45,6 +45,11 @@ impl Draft {
             Shape::Choice { pool, .. } => pool,
             _ => None,
         }
+    }
+
+    /// The control whose `effect` is to be decided.
+    pub fn control(&self) -> Option<Node> {
+        Node::get(self.node?)
     }
 
     /// Looks among the nodes that are offered.

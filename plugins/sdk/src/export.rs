@@ -2,11 +2,11 @@
 
 use std::marker::PhantomData;
 
-use crate::bindings::{about, completion, convert, decider, dialogs, grader, guard, host, vocabulary, wit};
+use crate::bindings::{about, completion, convert, decider, dialogs, grader, guard, host, labels, vocabulary, wit};
 use crate::{Answers, Decision, Draft, Policy, Result, Settings, Task};
 
 /// Makes a component of a [`Policy`], with just the interfaces that are named:
-/// `guard`, `vocabulary`, `decider`, `completion`, `dialogs` and `grader`.
+/// `guard`, `vocabulary`, `labels`, `decider`, `completion`, `dialogs` and `grader`.
 ///
 /// The manifest's name, version and description are those of the Cargo package.
 #[macro_export]
@@ -39,6 +39,9 @@ macro_rules! __export_interface {
     (vocabulary $component:ident) => {
         $crate::__private::vocabulary::export_vocabulary!($component with_types_in $crate::__private::vocabulary);
     };
+    (labels $component:ident) => {
+        $crate::__private::labels::export_labels!($component with_types_in $crate::__private::labels);
+    };
     (decider $component:ident) => {
         $crate::__private::decider::export_decider!($component with_types_in $crate::__private::decider);
     };
@@ -53,7 +56,7 @@ macro_rules! __export_interface {
     };
     ($other:ident $component:ident) => {
         compile_error!(concat!(
-            "`", stringify!($other), "` is not one of: guard, vocabulary, decider, completion, dialogs, grader"
+            "`", stringify!($other), "` is not one of: guard, vocabulary, labels, decider, completion, dialogs, grader"
         ));
     };
 }
@@ -75,14 +78,19 @@ impl<P: Package> Exported<P> {
 
 impl<P: Package> about::Guest for Exported<P> {
     fn describe() -> Result<about::Manifest> {
-        let policy = Self::policy()?;
+        // With `null` for settings, the host wants only their schema.
+        let policy = if host::settings() == "null" { P::Policy::default() } else { Self::policy()? };
+        let mut extras = vec![("grants".into(), P::Policy::GRANTS.join(","))];
+        extras.extend(P::Policy::SETTINGS_SCHEMA.map(|schema| ("settings-schema".into(), schema.into())));
+        extras.extend(policy.time_zone().map(|zone| ("time-zone".into(), zone)));
+        extras.extend(policy.request_fields().into_iter().map(|name| ("request-field".into(), name)));
         Ok(about::Manifest {
             name: P::NAME.into(),
             version: P::VERSION.into(),
             description: P::DESCRIPTION.into(),
             reviews: policy.reviews_requests().then(|| "requests".into()).into_iter().collect(),
             vocabularies: policy.vocabularies(),
-            extras: vec![("grants".into(), P::Policy::GRANTS.join(","))],
+            extras,
         })
     }
 }
@@ -95,6 +103,12 @@ impl<P: Package> vocabulary::Guest for Exported<P> {
             edits.extend(policy.revise(&task, &draft)?.map(|edit| edit.lower(draft.id)));
         }
         Ok(edits)
+    }
+}
+
+impl<P: Package> labels::Guest for Exported<P> {
+    fn supply() -> Result<Vec<labels::Label>> {
+        Self::policy()?.labels().map(convert)
     }
 }
 

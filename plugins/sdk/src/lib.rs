@@ -1,25 +1,33 @@
 #![doc = include_str!("../README.md")]
 
 mod bindings;
+mod budget;
 mod dialog;
 mod draft;
 mod export;
+mod label;
 mod page;
 mod question;
 mod reply;
+mod request;
 mod result;
 mod settings;
 mod task;
 pub mod text;
+mod time;
 
+pub use budget::{Budget, budget};
 pub use dialog::{Dialog, DialogKind, Response};
 pub use draft::{Decision, Draft, Edit, Status, Verdict};
+pub use label::Label;
 pub use page::{Found, Location, Node, Place, Pool, Query, Rect, find, follows_instructions, log, page};
 pub use question::{Alternative, Answer, Answers, Question, Shape, Slot};
 pub use reply::{Completion, Grade, Intent, Review};
+pub use request::{Operation, OperationKind, Request};
 pub use result::Result;
 pub use settings::Settings;
-pub use task::{Event, Evidence, Input, Readback, Request, Slots, Task};
+pub use task::{Event, Evidence, Input, Readback, Slots, Task};
+pub use time::Time;
 
 #[doc(hidden)]
 pub mod __private {
@@ -35,6 +43,9 @@ pub trait Policy: Default {
     /// Grants that it wants beyond those of its exports, such as `claims` or `ask`, for `jevhost policy inspect` to explain.
     const GRANTS: &[&str] = &[];
 
+    /// A JSON Schema of its settings, by which the host tells a wrong one at its line.
+    const SETTINGS_SCHEMA: Option<&str> = None;
+
     /// Makes the policy from the operator's settings; an error refuses them at load. By default there are none.
     fn load(settings: &Settings) -> Result<Self> {
         if settings.is_empty() { Ok(Self::default()) } else { Err("this policy takes no settings".into()) }
@@ -43,6 +54,16 @@ pub trait Policy: Default {
     /// Whether [`Policy::review`] also wants each writing request, before it leaves.
     fn reviews_requests(&self) -> bool {
         false
+    }
+
+    /// The hidden fields and query keys of requests that [`Policy::review`] wants. It needs the grant `request-fields`.
+    fn request_fields(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// A zone such as `Europe/Oslo` or `UTC`, if it wants [`Task::now`].
+    fn time_zone(&self) -> Option<String> {
+        None
     }
 
     /// The names of the vocabularies whose options [`Policy::revise`] supplies.
@@ -58,6 +79,11 @@ pub trait Policy: Default {
     /// `vocabulary`: changes a draft before it is decided.
     fn revise(&self, task: &Task, draft: &Draft) -> Result<Option<Edit>> {
         unwritten("vocabulary", "revise")
+    }
+
+    /// `labels`: names what the page leaves nameless. It is called once, at load.
+    fn labels(&self) -> Result<Vec<Label>> {
+        unwritten("labels", "labels")
     }
 
     /// `decider`: turns a draft into questions, and their answers into a verdict.

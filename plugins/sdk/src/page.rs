@@ -1,6 +1,6 @@
 //! The frozen page. It stays in the host, and a policy looks up what it needs.
 
-use crate::bindings::{convert, extra, flag, flagged, host, wit};
+use crate::bindings::{convert, each, extra, flag, flagged, host, wit};
 
 pub use wit::Rect;
 
@@ -44,6 +44,8 @@ pub struct Node {
     pub value: Option<String>,
     /// A placeholder, tooltip or description.
     pub hint: Option<String>,
+    /// What the labels of policies call it. These also stand first in `hint`.
+    pub given_names: Vec<String>,
     /// How a field takes its value: an `<input>`'s type, `textarea`, `select`, `editor` or `segments`.
     pub input: Option<String>,
     /// Where a link leads, with no query.
@@ -130,7 +132,11 @@ impl Node {
 
     /// As a message names it: `button "Save"`.
     pub fn label(&self) -> String {
-        if self.text.is_empty() { self.role.clone() } else { format!("{} \"{}\"", self.role, self.text) }
+        match self.given_names.first() {
+            _ if !self.text.is_empty() => format!("{} \"{}\"", self.role, self.text),
+            Some(name) => format!("{} labelled \"{name}\"", self.role),
+            None => self.role.clone(),
+        }
     }
 }
 
@@ -138,6 +144,7 @@ impl From<wit::Node> for Node {
     fn from(node: wit::Node) -> Self {
         Self {
             hint: extra(&node.extras, "hint"),
+            given_names: each(&node.extras, "given-name").map(Into::into).collect(),
             input: extra(&node.extras, "input"),
             link: extra(&node.extras, "link"),
             places: node.extras.iter().filter(|(key, _)| key == "place").map(|(_, it)| Place::from_extra(it)).collect(),
@@ -194,7 +201,7 @@ pub fn find() -> Query {
 pub struct Query(host::Query);
 
 impl Query {
-    /// Its whole text, ignoring case and spacing. This is indexed, and costs the same on any page.
+    /// Its whole text or a given name, ignoring case and spacing. This is indexed, and costs the same on any page.
     pub fn named(mut self, name: &str) -> Self {
         self.0.name = Some(name.into());
         self

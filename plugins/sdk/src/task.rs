@@ -1,7 +1,7 @@
 //! What the caller asked for, and what has come of it so far.
 
 use crate::bindings::{convert, extra, flag, wit};
-use crate::{Node, Pool};
+use crate::{Node, Pool, Request, Time};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -23,6 +23,8 @@ pub struct Task {
     pub language: String,
     /// How the judge fills the slots of a query, if it does.
     pub slots: Option<Slots>,
+    /// The time, if the policy has a `time_zone`.
+    pub now: Option<Time>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,7 +43,18 @@ impl From<wit::Task> for Task {
             extra(&extras, "slots").map(|slots| if slots == "trained" { Slots::Trained } else { Slots::Described });
         let language = extra(&extras, "language").unwrap_or_default();
         let (inputs, history, last) = (convert(inputs), convert(history), last.map(Into::into));
-        Self { step, instruction, phase, inputs, history, until, last, language, slots }
+        Self {
+            step,
+            instruction,
+            phase,
+            inputs,
+            history,
+            until,
+            last,
+            language,
+            slots,
+            now: Time::from_extras(&extras),
+        }
     }
 }
 
@@ -138,26 +151,5 @@ impl From<wit::Evidence> for Evidence {
             was: Pool(evidence.was),
             requests: convert(evidence.requests),
         }
-    }
-}
-
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Request {
-    pub method: String,
-    /// With no query.
-    pub url: String,
-    /// Redacted. A field that no visible control holds reads `[hidden]`.
-    pub fields: Vec<(String, String)>,
-    /// False for a body that is neither a form nor JSON.
-    pub parsed: bool,
-    /// None until it is answered.
-    pub status: Option<u16>,
-}
-
-impl From<wit::Request> for Request {
-    fn from(request: wit::Request) -> Self {
-        let wit::Request { method, url, fields, parsed, status, .. } = request;
-        Self { method, url, fields, parsed, status }
     }
 }

@@ -74,7 +74,8 @@ struct Field {
 impl From<Node> for Field {
     fn from(node: Node) -> Self {
         let around = [terms_around(&node), terms(node.column.as_deref().unwrap_or_default())].concat();
-        Self { label: label_terms(&without_inputs(&node.text), Source::Page), around, node }
+        let name = node.given_names.first().filter(|_| node.text.is_empty()).unwrap_or(&node.text);
+        Self { label: label_terms(&without_inputs(name), Source::Page), around, node }
     }
 }
 

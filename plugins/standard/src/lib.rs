@@ -44,6 +44,8 @@ struct Standard {
 }
 
 impl Policy for Standard {
+    const SETTINGS_SCHEMA: Option<&str> = Some(include_str!("settings.json"));
+
     fn load(settings: &Settings) -> Result<Self> {
         settings.parse()
     }

@@ -20,6 +20,7 @@ import {
 import { answerPickers, contentType, countFilesTaken, downloadUrl, fileField, watchFileField } from "./files.js";
 import { follow } from "./follow.js";
 import { isViewerDocument, scrollList } from "./gaps.js";
+import { setLabels } from "./given.js";
 import { attributesOf, inspect } from "./inspect.js";
 import { lastNotice } from "./notices.js";
 import { currentEntries, readChanges } from "./outline.js";
@@ -87,8 +88,14 @@ function matching(root, selector) {
 }
 
 export const agent = {
-  /** @param {number} known */
-  capture: (known) => reading(() => readChanges(known)),
+  /**
+   * @param {number} known
+   * @param {import("./given.js").Label[]} labels
+   */
+  capture(known, labels = []) {
+    setLabels(labels);
+    return reading(() => readChanges(known));
+  },
 
   text: () =>
     reading(() => {

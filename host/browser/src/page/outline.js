@@ -4,6 +4,7 @@ import { changes, collectListeners, flushChanges } from "./changes.js";
 import { describe } from "./describe.js";
 import { boxOf, closest, elementAt, elementOf, idOf, isShown, isWithin, selfAndAncestors } from "./dom.js";
 import { isViewerDocument } from "./gaps.js";
+import { giveNames } from "./given.js";
 import { withInferred } from "./inferred.js";
 import { labelsOf } from "./names.js";
 import { Neighbours } from "./nearby.js";
@@ -92,18 +93,21 @@ function readOutline() {
     if (all[index].role === "text" || all[index].role === "clickable") dropped.add(index);
     else all[index] = { ...all[index], text: "" };
   }
-  return withInferred({ entries: all, depths, whole: walk.whole }, dropped);
+  const outline = withInferred({ entries: all, depths, whole: walk.whole }, dropped);
+  giveNames(outline.entries);
+  return outline;
 }
 
 /** @param {Entry} entry */
-export function fieldsOf({ role, text, value, hint, input, link, actionable, state, slot, inferred }) {
+export function fieldsOf({ role, text, value, hint, givenNames, input, link, actionable, state, slot, inferred }) {
   const wellFormed = (/** @type {string | undefined} */ part) =>
     part && (part.length > LONGEST_TEXT ? `${part.slice(0, LONGEST_TEXT)}…` : part).toWellFormed();
   return {
     role,
     text: wellFormed(text) || undefined,
     value: wellFormed(value),
-    hint: wellFormed(hint),
+    hint: givenNames ? [...givenNames, wellFormed(hint)].filter(Boolean).join("; ") : wellFormed(hint),
+    given_names: givenNames,
     input,
     link,
     actionable,

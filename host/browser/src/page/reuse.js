@@ -1,5 +1,6 @@
 // On a large page, a row or list item in which nothing has changed is not read again.
 import { changes } from "./changes.js";
+import { given } from "./given.js";
 import { labelOf } from "./names.js";
 import { isNativeField } from "./roles.js";
 
@@ -21,7 +22,7 @@ export function isCacheable(element) {
  */
 export function inheritedKeyOf({ rendering, ...place }) {
   const { cursor, muted, decorative, disabled, inert, inGroup, inMenu, inRecord, announced, ground, date } = place;
-  const looks = [rendering?.visible, rendering?.faded, rendering?.style.color, ground];
+  const looks = [rendering?.visible, rendering?.faded, rendering?.style.color, ground, given.controls];
   return [cursor, muted, decorative, disabled, inert, inGroup, inMenu, inRecord, announced, date, ...looks].join();
 }
 

@@ -2,6 +2,7 @@
 import { listening } from "./changes.js";
 import { stateOf } from "./describe.js";
 import { collapseSpace } from "./dom.js";
+import { hasGivenRole } from "./given.js";
 import { iconOf } from "./icons.js";
 import { ariaNameOf, bareLabel, generatedText, wordsBesideIcon } from "./names.js";
 import { TOGGLES, VALUE_ROLES } from "./roles.js";
@@ -48,7 +49,8 @@ export function asClickable(element, inside, cursor) {
     entry.text ||= collapseSpace(element.getAttribute("title") ?? "") || generatedText(element);
     entry.hint =
       [tooltipOf(element, entry.text), entry.text ? "" : iconOf(element)].filter(Boolean).join("; ") || undefined;
-    return width > 0 && height > 0 && !isBackdrop && (entry.text || entry.hint || cursor !== "auto") ? [entry] : [];
+    const isTold = entry.text || entry.hint || cursor !== "auto" || hasGivenRole(element);
+    return width > 0 && height > 0 && !isBackdrop && isTold ? [entry] : [];
   }
   if (inside.length === 1 && !only.children && (only.role === "text" || only.role === "img")) {
     const text = label || only.text;

@@ -5,6 +5,8 @@ interface Entry {
   text: string;
   value?: string;
   hint?: string;
+  /** What labels call it. They are sent in front of `hint` too. */
+  givenNames?: string[];
   input?: string;
   link?: string;
   actionable?: boolean;

@@ -15,6 +15,7 @@ import {
   isDrawnByLabel,
 } from "./entries.js";
 import { gapOf, virtualListAt, withGap } from "./gaps.js";
+import { hasGivenRole } from "./given.js";
 import { ariaNameOf, labelsOf } from "./names.js";
 import { isFloating, markPopup } from "./popups.js";
 import { raisedDigits } from "./raised.js";
@@ -214,7 +215,7 @@ export class Walk {
    * @param {Entry[]} out
    */
   #visitByRole(element, role, place, rendering, hasOwnCursor, out) {
-    const looksClickable = hasOwnCursor && CLICKABLE_CURSORS.has(place.cursor);
+    const looksClickable = (hasOwnCursor && CLICKABLE_CURSORS.has(place.cursor)) || (!role && hasGivenRole(element));
     const clickable = (looksClickable || takesPresses(element)) && rendering.visible && !place.muted && place.depth > 2;
     if (!role) return this.#visitPlain(element, place, rendering, clickable, out);
     this.#run.flush(out);

@@ -78,7 +78,7 @@ impl Command {
             Self::Secret(command) => secret::run(command),
             Self::Mcp(args) => block_on(mcp::run(args)),
             Self::Report(command) => report::run(command, json),
-            Self::Schema(args) => schema::run(args),
+            Self::Schema(args) => block_on(schema::run(args)),
             Self::Completions(args) => completions::run(args, definition()),
             Self::Doctor(args) => block_on(doctor::run(args, json)),
             Self::Reference => reference::run(definition()),

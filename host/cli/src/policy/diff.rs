@@ -22,12 +22,14 @@ pub struct Args {
     loader: LoaderFlags,
 }
 
-fn facts(policy: &Policy) -> [(&'static str, Vec<String>); 4] {
+fn facts(policy: &Policy) -> [(&'static str, Vec<String>); 6] {
     [
         ("exports", policy.exports().iter().map(ToString::to_string).collect()),
         ("grants", policy.needs().iter().map(|grant| grant.to_string()).collect()),
         ("reviews", policy.manifest().reviews.clone()),
         ("vocabularies", policy.manifest().vocabularies.clone()),
+        ("request_fields", policy.request_fields().map(str::to_owned).collect()),
+        ("labels", policy.labels().iter().map(ToString::to_string).collect()),
     ]
 }
 

@@ -32,7 +32,9 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
         ("sha256", policy.digest().to_owned()),
         ("exports", policy.exports().iter().join(", ")),
         ("reviews", manifest.reviews.join(", ")),
+        ("reads", policy.request_fields().join(", ")),
         ("supplies", manifest.vocabularies.join(", ")),
+        ("labels", policy.labels().iter().map(|label| &label.name).unique().join(", ")),
         (
             "imports",
             if packages.contains("wasi:") { format!("{packages} (WASI has nothing behind it)") } else { packages },
@@ -58,7 +60,9 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
             "exports": policy.exports(),
             "imports": policy.imports(),
             "reviews": manifest.reviews,
+            "request_fields": policy.request_fields().collect_vec(),
             "vocabularies": manifest.vocabularies,
+            "labels": policy.labels(),
             "grants": needs.iter().map(|grant| json!({"name": grant, "allows": grant.allows()})).collect_vec(),
             "entry": entry.join("\n"),
         })

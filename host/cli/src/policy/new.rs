@@ -15,7 +15,7 @@ use crate::fault::{Fault, Outcome};
 /// Each language's folder holds its SDK through a link into `plugins/`.
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/host/cli/templates");
 
-const INTERFACES: [&str; 6] = ["guard", "vocabulary", "decider", "completion", "dialogs", "grader"];
+const INTERFACES: [&str; 7] = ["guard", "vocabulary", "labels", "decider", "completion", "dialogs", "grader"];
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

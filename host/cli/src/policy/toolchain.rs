@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use jevhost_core::Status;
 use jevhost_flow::Error;
 use serde_json::Value;
+use wasi_preview1_component_adapter_provider::WASI_SNAPSHOT_PREVIEW1_REACTOR_ADAPTER;
 
 use crate::fault::Fault;
 use crate::terminal::note;
@@ -15,7 +16,7 @@ use crate::terminal::note;
 const TARGET: &str = "wasm32-unknown-unknown";
 const WORLD: &str = "component";
 const ENTRY_MODULE: &str = r#"import policy from "./policy"; import { component } from "./jevhost/component";
-export const { about, vocabulary, decider, completion, dialogs, guard, grader } = component(policy);"#;
+export const { about, vocabulary, labels, decider, completion, dialogs, guard, grader } = component(policy);"#;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Language {
@@ -24,14 +25,16 @@ pub enum Language {
     Ts,
     #[value(alias = "py")]
     Python,
+    Go,
 }
 
 impl Language {
     pub fn of(folder: &Path) -> Result<Self, Error> {
-        let marks = [(Self::Ts, "policy.ts"), (Self::Python, "policy.py"), (Self::Rust, "Cargo.toml")];
+        let marks =
+            [(Self::Ts, "policy.ts"), (Self::Python, "policy.py"), (Self::Go, "go.mod"), (Self::Rust, "Cargo.toml")];
         let found = marks.into_iter().find(|(_, mark)| folder.join(mark).is_file());
         found.map(|(language, _)| language).ok_or_else(|| {
-            Error::new("there is no policy.ts, policy.py or Cargo.toml here")
+            Error::new("there is no policy.ts, policy.py, go.mod or Cargo.toml here")
                 .in_file(folder)
                 .hint("name the folder of a policy, or start one with `jevhost policy new DIR --lang ts`")
         })
@@ -43,6 +46,7 @@ impl Language {
             Self::Rust => "rust",
             Self::Ts => "ts",
             Self::Python => "python",
+            Self::Go => "go",
         }
     }
 
@@ -52,6 +56,7 @@ impl Language {
             Self::Rust => "src/lib.rs",
             Self::Ts => "policy.ts",
             Self::Python => "policy.py",
+            Self::Go => "policy.go",
         }
     }
 
@@ -62,6 +67,7 @@ impl Language {
             Self::Rust => rust(folder),
             Self::Ts => typescript(folder, scratch, &component).map(|()| component),
             Self::Python => python(folder, &component).map(|()| component),
+            Self::Go => go(folder, scratch, &component).map(|()| component),
         }
     }
 }
@@ -137,7 +143,8 @@ fn rust(folder: &Path) -> Result<PathBuf, Fault> {
     })
 }
 
-fn typescript(folder: &Path, scratch: &Path, component: &Path) -> Result<(), Fault> {
+/// Installs the tools of the folder's `package.json`, and gives the folder that holds them.
+fn node_modules(folder: &Path) -> Result<PathBuf, Fault> {
     let debian = "Node.js 20 or later, as with `apt-get install nodejs npm`";
     need("node", debian)?;
     let modules = folder.join("node_modules");
@@ -145,6 +152,28 @@ fn typescript(folder: &Path, scratch: &Path, component: &Path) -> Result<(), Fau
         let flags = ["install", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"];
         run(tool(need("npm", debian)?, folder).args(flags), Status::Error).map(drop)
     })?;
+    Ok(modules)
+}
+
+/// Runs a script of our own, which finds the folder's packages.
+fn node(folder: &Path, script: &str, files: &[&Path]) -> Result<(), Fault> {
+    run(tool("node", folder).args(["--input-type=module", "--eval", script]).args(files), Status::Failed).map(drop)
+}
+
+fn go(folder: &Path, scratch: &Path, component: &Path) -> Result<(), Fault> {
+    let go = need("go", "Go 1.24 or later, from https://go.dev/dl")?;
+    node_modules(folder)?;
+    let (module, adapter) = (scratch.join("module.wasm"), scratch.join("adapter.wasm"));
+    let mut build = tool(go, folder);
+    // With no path of this machine in it, the same source gives the same digest anywhere.
+    build.args(["build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o"]).arg(&module);
+    run(build.envs([("GOOS", "wasip1"), ("GOARCH", "wasm"), ("CGO_ENABLED", "0")]), Status::Failed)?;
+    fs::write(&adapter, WASI_SNAPSHOT_PREVIEW1_REACTOR_ADAPTER).map_err(|error| Fault::unwritable(&adapter, error))?;
+    node(folder, include_str!("scripts/componentize.mjs"), &[&module, &adapter, component])
+}
+
+fn typescript(folder: &Path, scratch: &Path, component: &Path) -> Result<(), Fault> {
+    let modules = node_modules(folder)?;
     let local = |name: &str| tool(modules.join(".bin").join(name), folder);
     run(&mut local("tsc"), Status::Failed)?;
 
@@ -153,7 +182,9 @@ fn typescript(folder: &Path, scratch: &Path, component: &Path) -> Result<(), Fau
         .and_then(|()| fs::File::open(&entry))
         .map_err(|error| Fault::unwritable(&entry, error))?;
     let flags = ["--bundle", "--format=esm", "--target=es2023", "--external:jevhost:*", "--log-level=warning"];
-    run(local("esbuild").args(flags).arg(format!("--outfile={}", bundle.display())).stdin(entry), Status::Failed)?;
+    let output = ["--sourcemap=external".to_owned(), format!("--outfile={}", bundle.display())];
+    run(local("esbuild").args(flags).args(output).stdin(entry), Status::Failed)?;
+    node(folder, include_str!("scripts/add-lines.mjs"), &[&bundle])?;
     let mut componentize = local("componentize-qjs");
     componentize.args(["--sync", "--wit", "wit", "--world", WORLD, "--js"]).arg(bundle).arg("--output").arg(component);
     run(componentize.stdout(Stdio::null()), Status::Failed).map(drop)

@@ -226,7 +226,8 @@ impl Redactor {
         let written = handle.and_then(|handle| self.written.get(&handle)).filter(|_| !node.is(State::Empty));
         let value = node.value.as_ref().map(|value| written.cloned().unwrap_or_else(|| self.text(value)));
         let text = self.replace(&node.text, applies);
-        let hint = node.hint.as_deref().map(|hint| self.text(hint));
+        // A given name is a policy's own text. Redacting it would tell that policy when it had guessed a value.
+        let hint = node.hint_from(node.own_hint().map(|hint| self.text(hint)));
         let link = node.link.as_deref().map(|link| self.url(link));
         Node { text, value, hint, link, ..node.clone() }
     }

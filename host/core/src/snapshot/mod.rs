@@ -136,9 +136,10 @@ impl Line {
     fn new(node: &Node, has_children: bool, geometry: bool) -> Self {
         let most = if has_children { KEY_CHARS } else { TEXT_CHARS };
         let mut text = format!("n{} {}", node.n, node.role);
-        let parts = [(" ", Some(&node.text), ""), (" = ", node.value.as_ref(), ""), (" (", node.hint.as_ref(), ")")];
+        let own = [(" ", Some(&*node.text), ""), (" = ", node.value.as_deref(), ""), (" (", node.own_hint(), ")")];
+        let given = node.given_names.iter().map(|name| (" labelled ", Some(name.as_str()), ""));
         let mut cut = false;
-        for (before, part, after) in parts {
+        for (before, part, after) in own.into_iter().chain(given) {
             if let Some(part) = part.filter(|part| !part.is_empty()) {
                 cut |= part.len() > most && part.chars().count() > most;
                 let _ = write!(text, "{before}{}{after}", plain(part, most));

@@ -13,8 +13,8 @@ static LINE: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let text = r#""(?:[^"\\]|\\.)*""#;
     let place = r"(?: at (?<x>-?[0-9]+),(?<y>-?[0-9]+) (?<width>[0-9]+)x(?<height>[0-9]+))?";
     let slot = r"(?: column=(?<column>[0-9]+) colspan=(?<columns>[0-9]+) rowspan=(?<rows>[0-9]+))?";
-    let parts =
-        format!(r"(?: (?<text>{text}))?(?: = (?<value>{text}))?(?: \((?<hint>{text})\))?(?: \[(?<state>[a-z, ]*)\])?");
+    let own = format!(r"(?: (?<text>{text}))?(?: = (?<value>{text}))?(?: \((?<hint>{text})\))?");
+    let parts = format!(r"{own}(?<given>(?: labelled {text})*)(?: \[(?<state>[a-z, ]*)\])?");
     Regex::new(&format!("^(?:n[0-9]+ )?(?<role>[a-z-]+){parts}{slot}{place}$")).ok()
 });
 
@@ -108,15 +108,26 @@ fn parse(line: &str) -> Option<Node> {
     let number = |name: &str| parts.name(name)?.as_str().parse().ok();
     let slot = || Some(Slot { column: number("column")?, columns: number("columns")?, rows: number("rows")? });
     let (value, hint, text) = (text("value")?, text("hint")?, text("text")?.unwrap_or_default());
-    Some(Node {
+    let node = Node {
         role: parts["role"].to_owned(),
         text,
         value,
-        hint,
+        given_names: given_names(&parts["given"])?,
         actionable,
         state,
         slot: slot(),
         bounds: bounds(),
         ..Node::default()
-    })
+    };
+    Some(Node { hint: node.hint_from(hint), ..node })
+}
+
+fn given_names(mut rest: &str) -> Option<Vec<String>> {
+    let mut names = Vec::new();
+    while let Some(next) = rest.strip_prefix(" labelled ") {
+        let mut texts = serde_json::Deserializer::from_str(next).into_iter();
+        names.push(texts.next()?.ok()?);
+        rest = &next[texts.byte_offset()..];
+    }
+    Some(names)
 }

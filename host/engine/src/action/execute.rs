@@ -113,10 +113,11 @@ async fn dispatch(cx: &StepContext<'_>, request: &ActionRequest<'_>) -> Result<A
         note_text(cx, found, text).await?;
     }
     let input = input_of(cx, request);
-    let (permit, what) = review(cx, request, action, input.mark.is_some()).await?;
+    let (permit, bill, what) = review(cx, request, action, input.mark.is_some()).await?;
     if cx.ledger.dry_run && input.mark == Some(Mark::ByCaller) {
         return Err(Failure::new(Reason::DryRun, format!("held back: {what}")));
     }
+    let mut reservation = cx.policies.budgets.reserve(bill, &what)?;
     // What a click sends over a socket, or a channel that is not seen, cannot be held until the journal is written.
     let may_save = input.kind == InputKind::Activation
         || input.mark.is_some()
@@ -124,6 +125,7 @@ async fn dispatch(cx: &StepContext<'_>, request: &ActionRequest<'_>) -> Result<A
     if may_save && cx.ledger.mode() == StepMode::Committing {
         cx.ledger.arm().await?;
     }
+    reservation.spend().await?;
     // Guards and people may have taken long.
     cx.halt.check()?;
     adapter
@@ -138,6 +140,9 @@ async fn dispatch(cx: &StepContext<'_>, request: &ActionRequest<'_>) -> Result<A
         }
         Err(_) => input.kind != InputKind::Navigation || input.mark.is_some(),
     });
+    if matches!(acted, Ok(Acted::NotReady(_))) {
+        reservation.refund().await?;
+    }
     cx.halt.check()?;
     acted
 }

@@ -1,7 +1,7 @@
 //! The guard stage of an action, which alone issues permits.
 
 use jevhost_core::{Action, Permit, State};
-use jevhost_policy::wit;
+use jevhost_policy::{Bill, NamedFields, wit};
 
 use super::request::ActionRequest;
 use crate::context::StepContext;
@@ -10,13 +10,13 @@ use crate::ledger::StepMode;
 use crate::page::Observation;
 use crate::target::{Operation, ResolvedTarget};
 
-/// Shows an action to the guards. If they allow it, gives its permit, and the action in words.
+/// Shows an action to the guards. If they allow it, gives its permit, what it adds to budgets, and the action in words.
 pub(super) async fn review(
     cx: &StepContext<'_>,
     request: &ActionRequest<'_>,
     action: Action,
     commits: bool,
-) -> Result<(Permit, String)> {
+) -> Result<(Permit, Bill, String)> {
     let seen = match request.target() {
         Some(found) => found.seen.clone(),
         // Guards are told what has the focus, and so would get the key.
@@ -24,10 +24,12 @@ pub(super) async fn review(
         None => cx.page.observer.latest(),
     };
     let (intent, what) = intent(cx, &seen, request, &action, commits).await?;
-    let reviewed = cx.policies.review(&seen, &intent, &what).await?;
+    let reviewed = cx.policies.clear(&seen, &intent, NamedFields::default(), &what).await?;
     #[expect(clippy::disallowed_methods, reason = "this is the guard stage")]
     let permit = Permit::issue(action, reviewed.clearance);
-    Ok((permit, what))
+    // The document that a navigation asks for is reviewed in its turn, and counts then.
+    let bill = if request.operation == Operation::Navigate { Bill::default() } else { reviewed.reviews.bill };
+    Ok((permit, bill, what))
 }
 
 /// What guards are shown, and the same in words.

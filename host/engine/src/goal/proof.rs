@@ -101,6 +101,7 @@ impl GoalRun<'_> {
         self.enter_phase(Phase::Readback);
         let policies = self.cx.policies;
         self.cx.recorder.current().last_action = Some(LastAction { may_be_namesake, ..commit.last_action() });
+        let seen = &policies.without_labels(seen);
         let (view, task) = policies.arguments(seen);
         let Some(evidence) = &task.last else { return Ok(Err(String::new())) };
         let ruling = policies.thinking(policies.stack.assess(&view, &task, evidence, &policies.asker(seen))).await?;

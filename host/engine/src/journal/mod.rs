@@ -23,7 +23,7 @@ pub(crate) use self::identity::Identities;
 pub(crate) use self::request::OpenRequest;
 use self::rows::match_rows;
 pub(crate) use self::state::{RowState, Start};
-use self::store::{FlowRecord, LastRun, Layout, OpenError, RowKey, Store};
+use self::store::{BudgetRecord, FlowRecord, LastRun, Layout, OpenError, RowKey, Store};
 
 /// One flow's part of a journal file, which no other process can open while this lives.
 pub(crate) struct Journal {
@@ -37,6 +37,8 @@ pub(crate) struct Journal {
     pub secret: String,
     /// Whether an earlier run of this flow has sent rows.
     pub has_history: bool,
+    /// What all runs on this journal had used when it was opened.
+    pub budgets: Vec<BudgetRecord>,
     pub warnings: Vec<String>,
 }
 
@@ -95,6 +97,7 @@ impl Journal {
         let FlowIdentity { name, file, steps, .. } = identity;
         let flow = store.begin_run(earlier.map(|flow| flow.id), [name, file, steps], &settings)?;
         let matched = match_rows(&store, flow, request)?;
+        let budgets = store.budgets()?;
         store.finish_opening(!request.dry_run)?;
 
         let mut warnings = Vec::new();
@@ -112,6 +115,7 @@ impl Journal {
             store: Mutex::new(store),
             rows: matched.rows,
             has_history: earlier.is_some_and(|flow| flow.sent > 0),
+            budgets,
             warnings,
         })
     }
@@ -131,6 +135,11 @@ impl Journal {
     /// Returns once the state is stored. The error is a message for a person.
     pub async fn mark(self: &Arc<Self>, index: usize, state: RowState) -> Result<(), String> {
         self.write(move |journal, store| store.mark(journal.flow, &journal.rows[index].0, state)).await
+    }
+
+    /// Returns once the amounts are stored, all of them or none.
+    pub async fn add_to_budgets(self: &Arc<Self>, changes: Vec<BudgetRecord>) -> Result<(), String> {
+        self.write(move |_, store| store.add_to_budgets(&changes)).await
     }
 
     /// Records that every row of the run has passed.

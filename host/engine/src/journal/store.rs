@@ -13,7 +13,7 @@ use super::state::RowState;
 
 /// `JEVH`, in the file's header.
 const APPLICATION_ID: i32 = 0x4a45_5648;
-const VERSION: i32 = 2;
+const VERSION: i32 = 3;
 
 pub(super) struct Store {
     connection: Connection,
@@ -59,6 +59,9 @@ pub(super) enum LastRun {
     /// It was unfinished, and the user has started again with another journal.
     Superseded,
 }
+
+/// A policy's name, that of one of its budgets, and an amount in millionths.
+pub(crate) type BudgetRecord = (String, String, i64);
 
 /// A row's primary key within its flow.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -192,7 +195,7 @@ impl Store {
     }
 
     pub fn clear(&self) -> rusqlite::Result<()> {
-        self.connection.execute_batch("DELETE FROM rows; DELETE FROM flows")
+        self.connection.execute_batch("DELETE FROM rows; DELETE FROM flows; DELETE FROM budgets")
     }
 
     pub fn rows(&self, flow: i64) -> rusqlite::Result<Vec<(RowKey, RowRecord)>> {
@@ -238,6 +241,22 @@ impl Store {
         transaction.commit()
     }
 
+    pub fn budgets(&self) -> rusqlite::Result<Vec<BudgetRecord>> {
+        let mut query = self.connection.prepare("SELECT policy, name, used FROM budgets")?;
+        let budgets = query.query_map([], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
+        budgets.collect()
+    }
+
+    pub fn add_to_budgets(&self, changes: &[BudgetRecord]) -> rusqlite::Result<()> {
+        self.connection.pragma_update(None, "synchronous", "FULL")?;
+        let transaction = self.connection.unchecked_transaction()?;
+        for (policy, name, amount) in changes {
+            let add = "INSERT INTO budgets VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET used = used + excluded.used";
+            transaction.prepare_cached(add)?.execute(params![policy, name, amount])?;
+        }
+        transaction.commit()
+    }
+
     pub fn mark(&self, flow: i64, key: &RowKey, state: RowState) -> rusqlite::Result<()> {
         // Only `attempted` must outlast a power cut: losing a later mark leaves the row to a person, and sends nothing
         // twice. An unflushed mark survives a killed process. Without a log, it could damage the file.
@@ -258,6 +277,7 @@ fn upgrade(connection: &Connection) -> Result<(), OpenError> {
     let number = |query: &str| connection.query_row(query, [], |row| row.get::<_, i32>(0));
     let scripts: &[&str] = match (number("PRAGMA application_id")?, number("PRAGMA user_version")?) {
         (APPLICATION_ID, VERSION) => return Ok(()),
+        (APPLICATION_ID, 2) => &[],
         (APPLICATION_ID, 1) => &[
             "ALTER TABLE flows RENAME TO flows_v1; ALTER TABLE rows RENAME TO rows_v1",
             include_str!("schema.sql"),
@@ -273,7 +293,7 @@ fn upgrade(connection: &Connection) -> Result<(), OpenError> {
         ],
         _ => return Err(not_a_journal().into()),
     };
-    scripts.iter().try_for_each(|script| connection.execute_batch(script))?;
+    scripts.iter().chain([&include_str!("budgets.sql")]).try_for_each(|script| connection.execute_batch(script))?;
     connection.pragma_update(None, "application_id", APPLICATION_ID)?;
     Ok(connection.pragma_update(None, "user_version", VERSION)?)
 }

@@ -30,7 +30,7 @@ pub(crate) fn fields_of(request: &Request) -> Option<Fields> {
     }
 }
 
-fn query_of(request: &Request) -> Fields {
+pub(crate) fn query_of(request: &Request) -> Fields {
     Url::parse(&request.url).map(|url| url.query_pairs().into_owned().collect()).unwrap_or_default()
 }
 

@@ -13,13 +13,15 @@ mod classify;
 mod entry;
 mod fate;
 mod inputs;
+mod operations;
 mod polls;
 mod record;
 mod verdicts;
 
-pub(crate) use self::body::{fields_of, method_override};
+pub(crate) use self::body::{fields_of, method_override, query_of};
 pub(crate) use self::classify::Class;
 pub(crate) use self::entry::{Doubt, Write};
 pub(crate) use self::fate::Fate;
 pub(crate) use self::inputs::{Input, InputKind, Mark, StepMode};
+pub(crate) use self::operations::{GraphQlOperation, graphql_operations, only_reads};
 pub(crate) use self::record::{Admission, WriteLedger};

@@ -30,6 +30,7 @@ impl PolicyRunner {
 
     /// One verdict for each request, with one request to the judge at best. A page over its budget is narrowed by region.
     pub async fn decide(&self, seen: &Observation, requests: &[DecisionRequest]) -> Result<Vec<Decided>> {
+        let seen = &self.seen_for(seen, requests);
         self.thinking(async {
             let scope = requests.iter().map(|request| request.scope).all_equal_value().ok().flatten();
             let whole = || self.about(seen, scope);
@@ -56,6 +57,20 @@ impl PolicyRunner {
         .await
     }
 
+    /// Labels come with the grant `vocabulary`, so they bear on no claim, check or secret, and make no commit harmless.
+    fn seen_for(&self, seen: &Observation, requests: &[DecisionRequest]) -> Observation {
+        let acts = |request: &DecisionRequest| {
+            !request.sealed && request.point != "effect" && Stake::of(request.point) == Stake::Acting
+        };
+        if requests.iter().all(acts) { seen.clone() } else { self.without_labels(seen) }
+    }
+
+    /// The page with only its own names.
+    pub fn without_labels(&self, seen: &Observation) -> Observation {
+        let own = if self.stack.labels().is_empty() { None } else { seen.page.without_given_names() };
+        Observation { page: own.map_or_else(|| Arc::clone(&seen.page), Arc::new), capture: Arc::clone(&seen.capture) }
+    }
+
     /// What the page has newly said against an action that was just answered, if anything.
     ///
     /// Only `standard` decides that, and in code, so it is no part of a lock or of the step's decisions.
@@ -65,6 +80,7 @@ impl PolicyRunner {
         action: LastAction,
         is_form_open: bool,
     ) -> Result<Option<String>> {
+        let seen = &self.without_labels(seen);
         let earlier = self.recorder.current().last_action.replace(action);
         let (view, task) = self.arguments(seen);
         self.recorder.current().last_action = earlier;
@@ -81,6 +97,7 @@ impl PolicyRunner {
 
     /// Decides a step that has `actual:`, and records a pair of the verdict and what the person did.
     pub async fn decide_beside(&self, seen: &Observation, request: DecisionRequest, actual: &str) -> Result<Decided> {
+        let seen = &self.without_labels(seen);
         self.thinking(async {
             let (view, task) = self.arguments(seen);
             let revised = self.stack.revise(&view, &task, vec![request.pending(0, &view)]).await?.pop();

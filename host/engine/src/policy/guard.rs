@@ -1,8 +1,8 @@
 //! Guards and people review everything before it is done.
 
 use jevhost_core::text::printable;
-use jevhost_core::{Clearance, Reason, Refusal, Review, Typed};
-use jevhost_policy::wit;
+use jevhost_core::{Clearance, Reason, Refusal, Typed};
+use jevhost_policy::{NamedFields, Reviews, wit};
 use url::Url;
 
 use super::runner::PolicyRunner;
@@ -14,21 +14,35 @@ use crate::settings::Approval;
 /// An intent that may go ahead, with what each guard said.
 pub(crate) struct Reviewed {
     pub clearance: Clearance,
-    pub reviews: Vec<Review>,
+    pub reviews: Reviews,
 }
 
 impl PolicyRunner {
+    /// Clears an intent that is then sure to go ahead, and spends what it adds to the budgets.
+    pub async fn review(&self, seen: &Observation, intent: &wit::Intent, what: &str) -> Result<()> {
+        let reviewed = self.clear(seen, intent, NamedFields::default(), what).await?;
+        self.budgets.reserve(reviewed.reviews.bill, what)?.spend().await
+    }
+
     /// Shows `intent` to the guards, and `what` to a person if a guard asks for that. A refusal is an error.
-    pub async fn review(&self, seen: &Observation, intent: &wit::Intent, what: &str) -> Result<Reviewed> {
+    ///
+    /// The caller must reserve the bill of the reviews, and spend it before the intent is sent.
+    pub async fn clear(
+        &self,
+        seen: &Observation,
+        intent: &wit::Intent,
+        named: NamedFields,
+        what: &str,
+    ) -> Result<Reviewed> {
         self.thinking(async {
-            let reviews = self.reviews(seen, intent).await?;
-            let clearance = match Clearance::from_reviews(&reviews, false) {
+            let reviews = self.reviews(seen, intent, named).await?;
+            let clearance = match Clearance::from_reviews(&reviews.each, false) {
                 Err(Refusal::Unapproved { policy, why }) => {
                     let approval = Approval { action: printable(what), url: seen.page.url().to_owned(), policy, why };
                     // Each request is a write of its own, but one click may take several attempts.
                     let approved =
                         self.halt.unless_raised(self.is_approved(&approval, intent.request.is_none())).await?;
-                    Clearance::from_reviews(&reviews, approved)
+                    Clearance::from_reviews(&reviews.each, approved)
                 }
                 settled => settled,
             };
@@ -38,12 +52,12 @@ impl PolicyRunner {
     }
 
     /// What each guard says of an intent, with no consequence.
-    pub async fn reviews(&self, seen: &Observation, intent: &wit::Intent) -> Result<Vec<Review>> {
+    pub async fn reviews(&self, seen: &Observation, intent: &wit::Intent, named: NamedFields) -> Result<Reviews> {
         if !self.stack.has_guards() {
-            return Ok(Vec::new());
+            return Ok(Reviews::default());
         }
         let (view, task) = self.arguments(seen);
-        let reviews = self.stack.review(&view, &task, intent, &self.asker(seen)).await?;
+        let reviews = self.stack.review(&view.with_named_fields(named), &task, intent, &self.asker(seen)).await?;
         // What the log lacks must not be done.
         self.host.0.decisions.iter().try_for_each(DecisionLog::check)?;
         Ok(reviews)
@@ -65,7 +79,7 @@ impl PolicyRunner {
         let url = self.observer.redactor().url(url);
         let what = format!("go to {url}");
         let intent = wit::Intent { url: Some(url), ..wit::Intent::new("navigate") };
-        self.review(&self.observer.latest(), &intent, &what).await.map(drop)
+        self.review(&self.observer.latest(), &intent, &what).await
     }
 
     /// A secret goes only to the flow's own origin and to its own sites.

@@ -5,6 +5,7 @@ use std::path::Path;
 use jevhost_core::{SitePattern, Trusted};
 use jevhost_flow::{Error, Flow, Options, PolicyEntry, PolicyOrigin, PolicySite, PolicySource, StepKind};
 use jevhost_policy::{Mode, Policy, Source, Spec, Stack};
+use serde_json::Value;
 
 use super::pulled;
 use crate::host::{Host, unusable};
@@ -28,14 +29,10 @@ impl Host {
         trusted: Option<&Trusted>,
         flow: &Path,
     ) -> Result<Policy, Error> {
-        let source = match &entry.source {
-            PolicySource::BuiltIn(name) => Source::from(name.as_str()),
-            PolicySource::File(path) => Source::File(path.clone()),
-            PolicySource::Registry { signed_by, .. } => Source::File(pulled::file(entry, signed_by.as_deref(), flow)?),
-        };
-        self.0.sandbox.load(spec(entry, source, base), trusted).await.map_err(|mut error| {
+        self.0.sandbox.load(spec(entry, source(entry, flow)?, base), trusted).await.map_err(|mut error| {
             error.policy = entry.source.to_string();
-            pulled::explained(entry, &error.fault, flow).unwrap_or_else(|| unusable(&error).at(&entry.place))
+            let place = entry.place_of(error.setting().unwrap_or_default());
+            pulled::explained(entry, &error.fault, flow).unwrap_or_else(|| unusable(&error).at(&place))
         })
     }
 
@@ -46,6 +43,16 @@ impl Host {
         }
         check_vocabularies(&load_stack(self, flow, None).await?, flow)?;
         check_browser_use(flow)
+    }
+
+    /// The JSON Schema of the settings of an entry's policy, if it has one.
+    pub async fn settings_schema(
+        &self,
+        entry: &PolicyEntry,
+        trusted: Option<&Trusted>,
+    ) -> Result<Option<Value>, Error> {
+        let spec = spec(entry, source(entry, Path::new(""))?, None);
+        self.0.sandbox.settings_schema(&spec, trusted).await.map_err(|error| unusable(&error).at(&entry.place))
     }
 }
 
@@ -60,6 +67,14 @@ pub(crate) fn check_vocabularies(stack: &Stack, flow: &Flow) -> Result<(), Error
         }
     }
     Ok(())
+}
+
+fn source(entry: &PolicyEntry, flow: &Path) -> Result<Source, Error> {
+    Ok(match &entry.source {
+        PolicySource::BuiltIn(name) => Source::from(name.as_str()),
+        PolicySource::File(path) => Source::File(path.clone()),
+        PolicySource::Registry { signed_by, .. } => Source::File(pulled::file(entry, signed_by.as_deref(), flow)?),
+    })
 }
 
 fn spec(entry: &PolicyEntry, source: Source, base: Option<&SitePattern>) -> Spec {

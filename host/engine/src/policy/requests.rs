@@ -4,10 +4,10 @@ use itertools::Itertools;
 use jevhost_browser::Request;
 use jevhost_core::result::RequestNote;
 use jevhost_core::text::{cut, fold};
-use jevhost_policy::wit;
+use jevhost_policy::{NamedFields, wit};
 
 use super::runner::PolicyRunner;
-use crate::ledger::{Write, fields_of};
+use crate::ledger::{GraphQlOperation, Write, fields_of, graphql_operations, method_override, only_reads, query_of};
 use crate::page::Observation;
 
 const MOST_FIELDS: usize = 200;
@@ -52,8 +52,35 @@ impl PolicyRunner {
             fields: fields.into_iter().flatten().map(hide).collect(),
             parsed,
             status,
-            extras: Vec::new(),
+            extras: self.what_it_does(request),
         }
+    }
+
+    fn what_it_does(&self, request: &Request) -> wit::Extras {
+        let operations = graphql_operations(request);
+        let is_cut = fields_of(request).is_some_and(|fields| fields.len() > MOST_FIELDS);
+        let flags = [("only-reads", only_reads(request, &operations)), ("cut", is_cut)];
+        let in_words = |GraphQlOperation { kind, name, fields }: &GraphQlOperation| {
+            let names = [name.as_deref().unwrap_or("-")].into_iter().chain(fields.iter().map(String::as_str));
+            ("graphql", format!("{kind} {}", names.map(|name| self.shown(name).replace(' ', "_")).join(" ")))
+        };
+        let extras = operations.iter().map(in_words);
+        let extras = extras.chain(method_override(request).map(|method| ("real-method", method)));
+        let extras = extras.chain(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| (key, "true".into())));
+        extras.map(|(key, value)| (key.to_owned(), value)).collect()
+    }
+
+    /// The fields and query keys that some guard has named, and has the grant to read. They are redacted like all else.
+    pub fn named_fields(&self, request: &Request) -> NamedFields {
+        let named = |all: Vec<(String, String)>| {
+            // A name is compared as it is redacted, or a policy could find a secret by naming it.
+            let shown = |(name, value): (String, String)| {
+                let is_named = self.stack.names_field(&name) && self.shown(&name) == name;
+                is_named.then(|| (name, self.shown(&value)))
+            };
+            all.into_iter().filter_map(shown).collect()
+        };
+        NamedFields { body: named(fields_of(request).unwrap_or_default()), query: named(query_of(request)) }
     }
 
     /// Redacted. A body that is neither a form nor JSON is given whole.

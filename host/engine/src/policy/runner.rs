@@ -8,6 +8,7 @@ use jevhost_core::{Answer, Changes, SitePattern, Usage};
 use jevhost_policy::{Abilities, Stack, View, wit};
 use parking_lot::Mutex;
 
+use crate::budgets::BudgetBook;
 use crate::halt::Halt;
 use crate::host::Host;
 use crate::lock::LockReplay;
@@ -19,6 +20,8 @@ const LONGEST_LANGUAGE_TAG: usize = 16;
 pub(crate) struct PolicyRunner {
     pub host: Host,
     pub stack: Stack,
+    /// Those that the stack reads.
+    pub budgets: BudgetBook,
     pub lock: LockReplay,
     /// The flow's own origin.
     pub origin: Option<SitePattern>,
@@ -45,6 +48,7 @@ impl PolicyRunner {
         Self {
             host,
             stack,
+            budgets: BudgetBook::default(),
             lock: LockReplay::default(),
             origin: None,
             purpose: None,

@@ -72,8 +72,12 @@ impl Session {
         let mut tabs = context_options(&flow, &scope, origin.as_ref(), &options, host.settings(), sender)?;
         tabs.hold_messages = options.dry_run;
         tabs.hold_navigations = stack.has_guards();
+        tabs.labels = stack.labels();
 
+        let budgets = options.budgets.as_ref().unwrap_or(&host.0.budgets).clone();
+        let stack = stack.with_budgets(Arc::clone(&budgets.budgets));
         let mut policies = PolicyRunner::new(host.clone(), stack, Observer::new(redactor));
+        policies.budgets = budgets;
         (policies.lock, policies.origin, policies.purpose) = (lock, origin, flow.purpose.clone());
         let row = options.row.as_ref().map(|row| row.number);
         let replies = Replies::of(&mut policies, flow.file.display().to_string(), row);

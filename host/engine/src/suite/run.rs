@@ -15,6 +15,7 @@ use super::job::JobState;
 use super::plan::Plan;
 use super::{Progress, ProgressListener, Stop};
 use crate::Host;
+use crate::budgets::BudgetBook;
 use crate::failure::{Failure, Result};
 use crate::lock::{DecisionCache, Lock, LockFile};
 use crate::recorder::millis;
@@ -30,6 +31,8 @@ pub(super) struct Run {
     pub workers: usize,
     pub back_off: BackOff,
     pub cache: Option<Arc<DecisionCache>>,
+    /// Those of its journal, if it has one.
+    pub budgets: Option<BudgetBook>,
     state: Mutex<State>,
 }
 
@@ -52,6 +55,7 @@ impl Run {
         let state = Mutex::new(State { results: vec![None; plan.jobs.len()], ..State::default() });
         Arc::new(Self {
             cache: plan.data.is_some().then(Arc::default),
+            budgets: plan.journal.as_ref().map(|journal| BudgetBook::of(journal, plan.options.dry_run)),
             plan,
             host,
             progress,

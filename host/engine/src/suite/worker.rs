@@ -153,6 +153,7 @@ impl Worker {
             dry_run: plan.options.dry_run,
             tracing: plan.options.tracing,
             gate: gate.clone().map(|gate| gate as Arc<dyn CommitGate>),
+            budgets: self.run.budgets.clone(),
             on_step: Some(Arc::new(on_step)),
             interrupt: stop.0.clone(),
             ..RunOptions::default()

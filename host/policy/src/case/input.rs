@@ -2,12 +2,16 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use jevhost_core::Page;
+use jevhost_core::{Label, Page};
+use jiff::Timestamp;
 use serde::Deserialize;
-use serde_json::Value;
 
+use super::request::Request;
 use super::{CaseError, Function};
-use crate::{Call, Members, View, node_of_key, wit};
+use crate::{Call, Members, NamedFields, View, node_of_key, wit};
+
+/// The time of a case that states none: noon on a Monday.
+const USUAL_TIME: &str = "2026-01-05T12:00:00Z";
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(untagged, expecting = "a node's name or number")]
@@ -55,6 +59,7 @@ pub(super) struct Task {
     instruction: Option<String>,
     phase: Option<String>,
     until: Option<bool>,
+    now: Option<String>,
     inputs: Vec<TaskInput>,
     history: Vec<Event>,
 }
@@ -80,6 +85,11 @@ struct Event {
 }
 
 impl Task {
+    pub fn time(&self) -> Result<Timestamp, CaseError> {
+        let written = self.now.as_deref().unwrap_or(USUAL_TIME);
+        written.parse().map_err(|_| CaseError(format!("write `now` with its offset, as in {USUAL_TIME}")))
+    }
+
     pub fn build(&self, view: &View, call: &Call) -> Result<wit::Task, CaseError> {
         let input = |input: &TaskInput| {
             Ok(wit::Input {
@@ -108,38 +118,13 @@ impl Task {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Request {
-    method: Option<String>,
-    url: String,
-    #[serde(default)]
-    fields: IndexMap<String, Value>,
-    parsed: Option<bool>,
-    status: Option<u16>,
-}
-
-impl Request {
-    fn build(&self) -> wit::Request {
-        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        wit::Request {
-            method: self.method.clone().unwrap_or_else(|| "POST".to_owned()),
-            url: self.url.clone(),
-            fields: self.fields.iter().map(|(name, value)| (name.clone(), text(value))).collect(),
-            parsed: self.parsed.unwrap_or(true),
-            status: self.status,
-            extras: Vec::new(),
-        }
-    }
-}
-
-#[derive(Debug, Clone, Deserialize)]
 #[serde(untagged, expecting = "a list of keys, or a map of keys to descriptions")]
 enum Options {
     Keys(Vec<String>),
     Described(IndexMap<String, String>),
 }
 
-/// The arguments of all six functions. Each reads its own.
+/// The arguments of all functions. Each reads its own.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Input {
@@ -172,11 +157,24 @@ pub(super) struct Input {
 
     proposed: String,
     actual: String,
+
+    /// The attributes of an element.
+    element: IndexMap<String, String>,
 }
 
 impl Input {
-    pub fn call(&self, function: Function, view: &View) -> Result<Call, CaseError> {
-        Ok(match function {
+    pub fn named_fields(&self) -> NamedFields {
+        self.request.as_ref().map(Request::named_fields).unwrap_or_default()
+    }
+
+    pub fn labels_among<'a>(&self, labels: &'a [Label]) -> Vec<&'a Label> {
+        labels.iter().filter(|label| label.matches(|name| self.element.get(name).map(String::as_str))).collect()
+    }
+
+    /// `None` for `label`, since labels are supplied at load.
+    pub fn call(&self, function: Function, view: &View) -> Result<Option<Call>, CaseError> {
+        Ok(Some(match function {
+            Function::Label => return Ok(None),
             Function::Revise => Call::Revise(vec![self.draft(view)?]),
             Function::Decide => Call::Decide(vec![self.draft(view)?]),
             Function::Assess => Call::Assess(self.evidence(view)?),
@@ -192,7 +190,7 @@ impl Input {
                 proposed: self.proposed.clone(),
                 actual: self.actual.clone(),
             },
-        })
+        }))
     }
 
     fn kind_or(&self, usual: &str) -> String {
@@ -230,10 +228,12 @@ impl Input {
             _ => wit::Shape::pick(Some(view.pool(Members::Actionable)), options),
         };
         let operation = self.operation.clone().or_else(|| (point == "target").then(|| "click".to_owned()));
+        let node = self.target.as_ref().map(|name| name.number(view.page())).transpose()?;
+        let extras = [("operation", operation), ("node", node.map(|n| n.to_string()))];
         Ok(wit::Draft {
             name: self.vocabulary.clone(),
             scope: self.within.as_ref().map(|name| name.number(view.page())).transpose()?,
-            extras: operation.map(|operation| ("operation".to_owned(), operation)).into_iter().collect(),
+            extras: extras.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect(),
             ..wit::Draft::new("draft", point, &self.subject, shape)
         })
     }

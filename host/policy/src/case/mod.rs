@@ -2,6 +2,7 @@
 
 mod input;
 mod reply;
+mod request;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -15,8 +16,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::active::{ActivePolicy, StackEntry};
+use crate::budget::Used;
 use crate::decide::{decide, revise};
-use crate::{Answered, Asker, Asking, Call, CallError, Pending, Policy, PolicyError, Reply, View, wit};
+use crate::{Answered, Asker, Asking, Call, CallError, Interface, Pending, Policy, PolicyError, Reply, View, wit};
 use input::{Input, Task};
 
 /// A case that cannot be run as it is written.
@@ -41,6 +43,9 @@ pub struct Case {
     #[serde(default)]
     answers: Vec<Given>,
     pub settings: Option<Value>,
+    /// What the policy's budgets hold.
+    #[serde(default)]
+    budgets: Arc<Used>,
     follows_instructions: Option<bool>,
     /// A part of the reply; a word stands for `{reply: WORD}`.
     #[serde(default)]
@@ -56,6 +61,7 @@ enum Function {
     Respond,
     Review,
     Grade,
+    Label,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -75,11 +81,15 @@ impl Case {
     pub async fn run(&self, policy: &Policy, page: Page, before: Option<Page>) -> Result<Value, CaseError> {
         let view = View::new(Arc::new(page), self.follows_instructions.unwrap_or(true));
         let view = before.into_iter().fold(view, |view, before| view.after(Arc::new(before)));
+        let view = View { time: Some(self.task.time()?), used: self.budgets.clone(), ..view };
+        let view = view.with_named_fields(self.input.named_fields());
         let call = self.input.call(self.call, &view)?;
-        let task = self.task.build(&view, &call)?;
-        if !policy.has(call.interface()) {
-            return Err(CaseError(format!("policy {} does not export `{}`", policy.name(), call.interface())));
+        let interface = call.as_ref().map_or(Interface::Labels, Call::interface);
+        if !policy.has(interface) {
+            return Err(CaseError(format!("policy {} does not export `{interface}`", policy.name())));
         }
+        let Some(call) = call else { return Ok(reply::labels(&self.input.labels_among(policy.labels()))) };
+        let task = self.task.build(&view, &call)?;
         let entry = StackEntry::new(policy.clone());
         let script = Script { page: view.page(), answers: Mutex::new(self.answers.iter().collect()) };
         match run_call(ActivePolicy::new(0, &entry, &view, false), &task, &call, &script).await {
@@ -135,8 +145,11 @@ async fn run_call(
             let decided = decide(&[active], &view, task, &drafts, script).await?.pop().flatten();
             Ok(reply::verdict(view.page(), drafts.first().zip(decided)))
         }
-        _ if active.shown(call).is_none() => Ok(reply::ruling(view.page(), &Reply::Abstain)),
-        _ => Ok(reply::ruling(view.page(), &active.checked_reply(task, call, script).await?.0)),
+        _ => {
+            let Some(call) = active.shown(call) else { return Ok(reply::ruling(view.page(), &Reply::Abstain)) };
+            let (reply, _) = active.checked_reply(task, &call, script).await?;
+            Ok(reply::adding(reply::ruling(view.page(), &reply), &active.take_charges()))
+        }
     }
 }
 

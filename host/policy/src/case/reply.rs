@@ -1,9 +1,9 @@
 //! Replies as a case states them: nodes go by name, and what is unset is left out.
 
-use jevhost_core::{Page, Question, Shape};
+use jevhost_core::{Label, Page, Question, Shape};
 use serde_json::{Map, Value, json};
 
-use crate::{Decided, Pending, Reply, node_key, node_of_key, wit};
+use crate::{Charges, Decided, Pending, Reply, node_key, node_of_key, wit};
 
 fn sparse(mut reply: Value) -> Value {
     let is_unset = |value: &Value| [json!(null), json!(""), json!([]), json!({}), json!(false)].contains(value);
@@ -27,6 +27,17 @@ fn names(page: &Page, keys: &[String]) -> Vec<String> {
 pub(super) fn ruling(page: &Page, reply: &Reply) -> Value {
     let control = if let Reply::Click(n, _) = reply { Some(name(page, &node_key(*n))) } else { None };
     sparse(json!({"reply": <&str>::from(reply), "control": control, "why": reply.why()}))
+}
+
+pub(super) fn adding(mut ruling: Value, charges: &Charges) -> Value {
+    ruling["adds"] = charges.0.iter().map(|(name, charge)| (name.as_str(), f64::from(charge.amount))).collect();
+    sparse(ruling)
+}
+
+pub(super) fn labels(labels: &[&Label]) -> Value {
+    let names: Vec<&str> = labels.iter().map(|label| label.name.as_str()).collect();
+    let role = labels.iter().find_map(|label| label.role.as_deref());
+    sparse(json!({"reply": if names.is_empty() { "abstain" } else { "label" }, "names": names, "role": role}))
 }
 
 pub(super) fn edit(page: &Page, edit: Option<wit::Edit>) -> Value {

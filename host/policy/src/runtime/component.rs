@@ -7,8 +7,10 @@ use wasmtime::component::{Component, Instance, InstancePre, Linker};
 
 use super::guest::Guest;
 use crate::error::{message, reason};
-use crate::wit::bindings::exports::jevhost::policy::{about, completion, decider, dialogs, grader, guard, vocabulary};
-use crate::{Call, Cause, Interface, Limits, LoadFault, Reply, View, wit};
+use crate::wit::bindings::exports::jevhost::policy::{
+    about, completion, decider, dialogs, grader, guard, labels, vocabulary,
+};
+use crate::{Call, Cause, Charges, Interface, Limits, LoadFault, Reply, View, wit};
 
 const PACKAGE: &str = "jevhost:policy/";
 /// Versions that start so have the same interfaces.
@@ -33,6 +35,7 @@ struct Exports {
     dialogs: Option<dialogs::GuestIndices>,
     guard: Option<guard::GuestIndices>,
     grader: Option<grader::GuestIndices>,
+    labels: Option<labels::GuestIndices>,
 }
 
 impl Exports {
@@ -44,6 +47,7 @@ impl Exports {
             Interface::Dialogs => self.dialogs = Some(dialogs::GuestIndices::new(pre)?),
             Interface::Guard => self.guard = Some(guard::GuestIndices::new(pre)?),
             Interface::Grader => self.grader = Some(grader::GuestIndices::new(pre)?),
+            Interface::Labels => self.labels = Some(labels::GuestIndices::new(pre)?),
         }
         Ok(())
     }
@@ -57,6 +61,7 @@ impl Exports {
             Interface::Dialogs => exported(&self.dialogs)?.load(store, instance).map(drop),
             Interface::Guard => exported(&self.guard)?.load(store, instance).map(drop),
             Interface::Grader => exported(&self.grader)?.load(store, instance).map(drop),
+            Interface::Labels => exported(&self.labels)?.load(store, instance).map(drop),
         }
     }
 
@@ -164,10 +169,22 @@ impl Loaded {
             Ok(about.call_describe(&mut store).await?.map_err(|why| LoadFault::Settings(message(&why))))
         };
         let ended = tokio::time::timeout(self.limits.time, run).await;
-        let mut manifest = self.finish(store, ended.ok())??;
+        let mut manifest = self.finish(&mut store, ended.ok())??;
         let texts = [&mut manifest.version, &mut manifest.description].into_iter();
         texts.chain(&mut manifest.reviews).chain(&mut manifest.vocabularies).for_each(|text| *text = reason(text));
         Ok(manifest)
+    }
+
+    /// None if it does not export `labels`.
+    pub async fn labels(&self, name: Arc<str>, settings: Arc<str>) -> Result<Vec<wit::Label>, Cause> {
+        let Some(labels) = &self.exports.labels else { return Ok(Vec::new()) };
+        let mut store = Guest::store(self.pre.engine(), self.limits, name, settings, View::default());
+        let run = async {
+            let instance = self.pre.instantiate_async(&mut store).await?;
+            labels.load(&mut store, &instance)?.call_supply(&mut store).await
+        };
+        let ended = tokio::time::timeout(self.limits.time, run).await;
+        self.finish(&mut store, ended.ok())?.map_err(|why| Cause::Refused(reason(&why)))
     }
 
     pub async fn call(
@@ -178,18 +195,20 @@ impl Loaded {
         task: &wit::Task,
         call: &Call,
         answers: &[wit::Answer],
-    ) -> Result<Reply, Cause> {
+    ) -> Result<(Reply, Charges), Cause> {
         let mut store = Guest::store(self.pre.engine(), self.limits, name, settings, view.clone());
+        store.data_mut().charges = matches!(call, Call::Review(_)).then(Charges::default);
         let run = async {
             let instance = self.pre.instantiate_async(&mut store).await?;
             self.exports.call(&mut store, &instance, task, call, answers).await
         };
         // The store's own deadline stops code that runs; this one stops code that sleeps.
         let ended = tokio::time::timeout(self.limits.time, run).await;
-        self.finish(store, ended.ok())?.map_err(|why| Cause::Refused(reason(&why)))
+        let reply = self.finish(&mut store, ended.ok())?.map_err(|why| Cause::Refused(reason(&why)))?;
+        Ok((reply, store.data_mut().charges.take().unwrap_or_default()))
     }
 
-    fn finish<T>(&self, mut store: Store<Guest>, ended: Option<wasmtime::Result<T>>) -> Result<T, Cause> {
+    fn finish<T>(&self, store: &mut Store<Guest>, ended: Option<wasmtime::Result<T>>) -> Result<T, Cause> {
         store.data_mut().log_printed();
         ended.ok_or(Cause::Time(self.limits.time))?.map_err(|error| store.data().cause(&error))
     }

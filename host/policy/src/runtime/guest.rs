@@ -1,19 +1,19 @@
 //! The host state of one instance: its limits, the `host` interface, and a WASI with nothing in it.
 
 use std::sync::{Arc, LazyLock};
-use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 use wasmtime::component::ResourceTable;
 use wasmtime::{Engine, ResourceLimiter, Store, Trap, UpdateDeadline};
 use wasmtime_wasi::p2::pipe::MemoryOutputPipe;
-use wasmtime_wasi::{Deterministic, HostMonotonicClock, HostWallClock, I32Exit, WasiCtx, WasiCtxView, WasiView};
+use wasmtime_wasi::{Deterministic, I32Exit, WasiCtx, WasiCtxView, WasiView};
 
+use super::clock::SteppingClock;
 use super::find::find;
 use super::meter::Meter;
 use crate::error::message;
-use crate::wit::bindings::jevhost::policy::{host, types};
-use crate::{Cause, Limits, View, wit};
+use crate::wit::bindings::jevhost::policy::{budgets, host, types};
+use crate::{Cause, Charges, Limits, View, wit};
 
 const PRINTED_BYTES: usize = 64 << 10;
 const RANDOM_BYTES: u64 = 64 << 10;
@@ -27,6 +27,8 @@ static RANDOM_SEQUENCE: LazyLock<Vec<u8>> =
     LazyLock::new(|| (0..32).flat_map(|block| Sha256::digest([block])).take(1021).collect());
 
 pub(super) struct Guest {
+    /// What it has added to budgets. `None` in a call that may not use them.
+    pub charges: Option<Charges>,
     name: Arc<str>,
     view: View,
     settings: Arc<str>,
@@ -42,7 +44,8 @@ impl Guest {
     pub fn store(engine: &Engine, limits: Limits, name: Arc<str>, settings: Arc<str>, view: View) -> Store<Self> {
         let printed = MemoryOutputPipe::new(PRINTED_BYTES);
         let mut wasi = WasiCtx::builder();
-        wasi.stdout(printed.clone()).stderr(printed.clone()).wall_clock(FrozenClock).monotonic_clock(FrozenClock);
+        wasi.stdout(printed.clone()).stderr(printed.clone());
+        wasi.wall_clock(SteppingClock::default()).monotonic_clock(SteppingClock::default());
         wasi.secure_random(Deterministic::new(RANDOM_SEQUENCE.clone()))
             .insecure_random(Deterministic::new(RANDOM_SEQUENCE.clone()));
         wasi.insecure_random_seed(0).max_random_size(RANDOM_BYTES);
@@ -50,7 +53,8 @@ impl Guest {
         let mut table = ResourceTable::new();
         table.set_max_capacity(HANDLES);
         let meter = Meter::start(limits);
-        let guest = Self { name, view, settings, meter, memory: 0, logged: 0, printed, wasi: wasi.build(), table };
+        let wasi = wasi.build();
+        let guest = Self { charges: None, name, view, settings, meter, memory: 0, logged: 0, printed, wasi, table };
 
         let mut store = Store::new(engine, guest);
         store.limiter(|guest| guest);
@@ -177,25 +181,19 @@ impl host::Host for Guest {
     }
 }
 
-/// A clock that always reads zero.
-struct FrozenClock;
-
-impl HostWallClock for FrozenClock {
-    fn resolution(&self) -> Duration {
-        Duration::from_secs(1)
+impl budgets::Host for Guest {
+    fn used(&mut self, name: String) -> wasmtime::Result<f64> {
+        self.meter.call(name.len())?;
+        self.charges.as_ref().ok_or_else(outside_review)?;
+        Ok(self.view.used.get(&name).copied().unwrap_or_default().into())
     }
 
-    fn now(&self) -> Duration {
-        Duration::ZERO
+    fn add(&mut self, name: String, amount: f64, max: f64) -> wasmtime::Result<()> {
+        self.meter.call(name.len())?;
+        Ok(self.charges.as_mut().ok_or_else(outside_review)?.add(name, amount, max)?)
     }
 }
 
-impl HostMonotonicClock for FrozenClock {
-    fn resolution(&self) -> u64 {
-        1
-    }
-
-    fn now(&self) -> u64 {
-        0
-    }
+fn outside_review() -> Cause {
+    Cause::invalid_reply("only a guard's `review` may use a budget")
 }

@@ -1,6 +1,7 @@
 //! Everything that touches wasmtime.
 
 mod cache;
+mod clock;
 mod compile;
 mod component;
 mod find;
@@ -51,7 +52,7 @@ impl Runtime {
             let engine = engine()?;
             let mut linker = Linker::new(&engine);
             wasmtime_wasi::p2::add_to_linker_async(&mut linker)?;
-            wit::bindings::Policy::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
+            wit::bindings::Extended::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
             let weak = engine.weak();
             std::thread::Builder::new().name("policy-clock".to_owned()).spawn(move || {
                 while weak.upgrade().inspect(Engine::increment_epoch).is_some() {

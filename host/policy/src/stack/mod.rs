@@ -8,13 +8,14 @@ mod shadow;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use jevhost_core::Labels;
 use jevhost_core::result::PolicyUse;
 
-pub use rulings::{Assessment, Response, Ruling};
+pub use rulings::{Assessment, Response, Reviews, Ruling};
 pub use shadow::Proposed;
 
 use crate::active::{ActivePolicy, StackEntry};
-use crate::{Grant, Interface, Listener, Mode, Pairs, Policy, View};
+use crate::{Budgets, Grant, Interface, Listener, Mode, Pairs, Policy, View};
 
 /// The policies of one flow, highest first, with `standard` last. Which of them apply is chosen again for every decision.
 ///
@@ -22,12 +23,30 @@ use crate::{Grant, Interface, Listener, Mode, Pairs, Policy, View};
 pub struct Stack {
     entries: Vec<StackEntry>,
     pairs: Option<Arc<Pairs>>,
+    budgets: Arc<Budgets>,
 }
 
 impl Stack {
     pub(crate) fn new(mut policies: Vec<Policy>, pairs: Option<Arc<Pairs>>) -> Self {
         policies.sort_by_key(|policy| policy.is_standard() && policy.spec.mode == Mode::Enforce);
-        Self { entries: policies.into_iter().map(StackEntry::new).collect(), pairs }
+        Self { entries: policies.into_iter().map(StackEntry::new).collect(), pairs, budgets: Arc::default() }
+    }
+
+    /// Has its guards read these budgets, which other stacks may share.
+    #[must_use]
+    pub fn with_budgets(self, budgets: Arc<Budgets>) -> Self {
+        Self { budgets, ..self }
+    }
+
+    /// The labels of the enforced policies, highest first.
+    pub fn labels(&self) -> Vec<Labels> {
+        let giving = self.policies().filter(|policy| policy.spec.mode == Mode::Enforce && !policy.labels.is_empty());
+        giving.map(|policy| Labels { sites: policy.spec.sites.clone(), labels: policy.labels.clone() }).collect()
+    }
+
+    /// Whether any guard may be shown the hidden field or query key of this name.
+    pub fn names_field(&self, name: &str) -> bool {
+        self.policies().any(|policy| policy.may_read_field(name))
     }
 
     /// Has a listener told of each reply of the shadow policies, and `with_enforced` of the others too.
@@ -94,7 +113,13 @@ impl Stack {
         });
         applying
             .take_while_inclusive(|(_, entry)| mode == Mode::Shadow || !entry.policy.is_standard())
-            .map(|(place, entry)| ActivePolicy::new(place, entry, view, whole_origins))
+            .map(|(place, entry)| {
+                let mut active = ActivePolicy::new(place, entry, view, whole_origins);
+                if entry.policy.has(Interface::Guard) {
+                    active.view.used = self.budgets.used(mode, entry.policy.name());
+                }
+                active
+            })
             .collect()
     }
 }

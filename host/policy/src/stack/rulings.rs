@@ -3,7 +3,7 @@
 use jevhost_core::Review;
 
 use super::Stack;
-use crate::{Actual, Asker, Call, CallError, Mode, Reply, View, wit};
+use crate::{Actual, Asker, Bill, Call, CallError, Mode, Reply, View, wit};
 
 /// What the highest policy that did not abstain said.
 #[derive(Debug, Clone, PartialEq)]
@@ -35,6 +35,14 @@ pub enum Response {
     /// One of the dialog's controls; only for a `modal` or an `overlay`.
     Click(u32),
     Stop,
+}
+
+/// What the guards made of one intent.
+#[derive(Debug, Clone, Default)]
+pub struct Reviews {
+    pub each: Vec<Review>,
+    /// To be [reserved](crate::Budgets::reserve) before the intent is sent.
+    pub bill: Bill,
 }
 
 impl<T> Ruling<T> {
@@ -96,12 +104,12 @@ impl Stack {
         task: &wit::Task,
         intent: &wit::Intent,
         asker: &A,
-    ) -> Result<Vec<Review>, CallError<A::Error>> {
+    ) -> Result<Reviews, CallError<A::Error>> {
         let mut urls = vec![view.page().url()];
         urls.extend(intent.target.iter().chain(&intent.related).map(|node| node.origin.as_str()));
         urls.extend(intent.url.iter().chain(intent.request.as_ref().map(|request| &request.url)).map(String::as_str));
         let call = Call::Review(Box::new(intent.clone()));
-        let mut reviews = Vec::new();
+        let mut reviews = Reviews::default();
         let mut strictest = (0, Actual { value: Reply::Allow.word(), by: "host".to_owned() });
         for active in self.active_policies(Mode::Enforce, view, &urls, true) {
             let Some(call) = active.shown(&call) else { continue };
@@ -117,9 +125,10 @@ impl Stack {
             if severity > strictest.0 {
                 strictest = (severity, actual);
             }
-            reviews.push(review);
+            reviews.each.push(review);
+            reviews.bill.merge(Bill::of(Mode::Enforce, active.policy.name(), active.take_charges()));
         }
-        self.observe(view, task, &call, &urls, &strictest.1.into()).await;
+        reviews.bill.merge(self.observe(view, task, &call, &urls, &strictest.1.into()).await);
         Ok(reviews)
     }
 

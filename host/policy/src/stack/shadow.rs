@@ -9,8 +9,8 @@ use crate::notice::value_in_words;
 use crate::pairs::ActualDecision;
 use crate::trial::{NoAnswers, propose};
 use crate::{
-    Actual, Agreement, Asker, Call, CallError, Comparison, Decided, Effect, Interface, Mode, Pair, Pending, Proposal,
-    Subject, View, wit,
+    Actual, Agreement, Asker, Bill, Call, CallError, Comparison, Decided, Effect, Interface, Mode, Pair, Pending,
+    Proposal, Subject, View, wit,
 };
 
 /// A verdict that is not to be acted on, waiting for what a person decided.
@@ -92,6 +92,7 @@ impl Stack {
         }
     }
 
+    /// Gives what the shadow guards would add to their budgets.
     pub(super) async fn observe(
         &self,
         view: &View,
@@ -99,16 +100,25 @@ impl Stack {
         call: &Call,
         urls: &[&str],
         decision: &ActualDecision,
-    ) {
+    ) -> Bill {
+        let mut bill = Bill::default();
         for active in self.active_policies(Mode::Shadow, view, urls, call.interface() == Interface::Guard) {
             if let Some(call) = active.shown(call) {
                 let subject = Subject::new(active.policy, &active.view, active.task(task).into_owned(), call, None);
-                self.run_in_shadow(&active, view, subject, decision).await;
+                let adds = self.run_in_shadow(&active, view, subject, decision).await.adds;
+                bill.merge(Bill::of(Mode::Shadow, active.policy.name(), adds));
             }
         }
+        bill
     }
 
-    async fn run_in_shadow(&self, active: &ActivePolicy<'_>, view: &View, subject: Subject, decision: &ActualDecision) {
+    async fn run_in_shadow(
+        &self,
+        active: &ActivePolicy<'_>,
+        view: &View,
+        subject: Subject,
+        decision: &ActualDecision,
+    ) -> Pair {
         // A fresh entry, so that calls of `standard` for a shadow policy are not counted in the flow's result.
         let standard = self.active_policies(Mode::Enforce, view, &[view.page().url()], false).pop();
         let standard = standard.map(|standard| StackEntry::new(standard.policy.clone()));
@@ -118,6 +128,7 @@ impl Stack {
         let reply = pair.proposal.clone().unwrap_or_else(|| pair.verdict.to_string());
         active.tell(&pair.subject.task, &pair.subject.input, &reply, &pair.why, Some(comparison));
         self.write(&pair);
+        pair
     }
 
     fn write(&self, pair: &Pair) {

@@ -11,7 +11,7 @@ async fn report(spec: impl FnOnce(Spec) -> Spec, find: Value) -> String {
     let event = |n| wit::Event { operation: "click".into(), target: view.node(n), commit: false, extras: vec![] };
     let task = wit::Task { history: vec![event(2), event(5)], ..task() };
     let reviews = stack.review(&view, &task, &click(&view, 5), &Judge::default()).await.unwrap();
-    let [Review::Deny { why, .. }] = &reviews[..] else { panic!("{reviews:?}") };
+    let [Review::Deny { why, .. }] = &reviews.each[..] else { panic!("{reviews:?}") };
     why.clone()
 }
 

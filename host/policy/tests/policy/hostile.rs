@@ -70,6 +70,7 @@ ends! {
     a_loop_in_a_start_function: "loop-in-start", brief() => Cause::Time(_),
     a_loop_in_describe: "loop-in-describe", brief() => Cause::Time(_),
     a_loop_in_realloc: "loop-in-realloc", brief() => Cause::Time(_),
+    a_loop_in_labels: "loop-in-labels", brief() => Cause::Time(_),
     a_long_sleep: "sleep", brief() => Cause::Time(_),
     a_loop_of_imports: "loop-of-imports", limits() => Cause::ImportCalls(1000),
 
@@ -95,6 +96,34 @@ ends! {
     endless_questions: "endless-ask", limits() => Cause::Rounds(3),
     too_many_questions: "many-questions", limits() => Cause::Questions(_),
     exit: "exit", limits() => Cause::Exit(1),
+
+    a_negative_amount: "budget-refund", limits() => Cause::InvalidReply(why) if why.contains("negative"),
+    a_max_that_is_no_number: "budget-nan", limits() => Cause::InvalidReply(why) if why.contains("no number"),
+    a_budget_outside_a_review: "budget-outside-review", limits() => Cause::InvalidReply(why) if why.contains("only a guard"),
+    a_budget_with_escapes: "budget-escapes", limits() => Cause::InvalidReply(why) if why.contains("printable"),
+    a_flood_of_budgets: "budget-flood", limits() => Cause::InvalidReply(why) if why.contains("more than 64"),
+}
+
+#[tokio::test]
+async fn an_infinite_amount_is_denied() {
+    let [Review::Deny { why, .. }] = &reviews("budget-infinite").await[..] else { panic!("no denial") };
+    assert!(why.ends_with("has used 0 of 1000000000000"), "{why}");
+}
+
+#[tokio::test]
+async fn bad_labels_schemas_and_zones_are_refused_at_load() {
+    for (name, why) in [
+        ("label-flood", "more than 1000"),
+        ("label-of-a-value", "`data-NAME`"),
+        ("label-selector", "`data-NAME`"),
+        ("label-as-a-field", "a role must be"),
+        ("schema-cycle", "unknown field `$ref`"),
+        ("schema-deep", "recursion limit"),
+        ("time-zone-path", "no time zone"),
+    ] {
+        let Err(fault) = load(&SANDBOX, name).await else { panic!("{name} loaded") };
+        assert!(fault.to_string().contains(why), "{name}: {fault}");
+    }
 }
 
 #[tokio::test]
@@ -132,8 +161,9 @@ async fn there_is_no_socket_no_folder_and_no_environment() {
 async fn a_counter_the_clocks_and_random_numbers_read_the_same_on_every_call() {
     let stack = load(&SANDBOX, "memory-of-calls").await.unwrap();
     let first = review(&stack, &view(), &click(&view(), 2)).await.unwrap();
+    // `mop` spells the first reading of each clock: one millisecond.
     assert!(
-        matches!(&first[0], Review::Deny { why, .. } if why.starts_with(&format!("b{}", "a".repeat(31)))),
+        matches!(&first[0], Review::Deny { why, .. } if why.starts_with("baaaaaaamopaaaaaaaaaaaaamopa")),
         "{first:?}"
     );
     assert_eq!(review(&stack, &view(), &click(&view(), 2)).await.unwrap(), first);

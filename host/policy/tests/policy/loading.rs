@@ -30,7 +30,7 @@ async fn the_frozen_component_is_the_one_that_was_released_and_still_loads() {
     assert_eq!(policy.digest(), "8d9ad3196f08a91a5d1f306af64b223327ff9dd909b78551e9a4e73c661095cb");
     assert_eq!((policy.name(), policy.exports().len()), ("puppet", 6));
     let call = Call::Grade { point: "choose".into(), proposed: "low".into(), actual: "mid".into() };
-    assert_eq!(policy.call(&view(), &task(), &call, &[]).await.unwrap(), Reply::Agree("as long".into()));
+    assert_eq!(policy.call(&view(), &task(), &call, &[]).await.unwrap().0, Reply::Agree("as long".into()));
 }
 
 #[tokio::test]

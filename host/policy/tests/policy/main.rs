@@ -2,6 +2,7 @@
 
 #[path = "../../../../fixtures/hostile/assemble.rs"]
 mod assemble;
+mod budgets;
 mod drafts;
 mod find;
 mod hostile;

@@ -28,7 +28,7 @@ async fn whatever_a_shadow_guard_does_is_a_pair_and_no_more() {
     let settings = [json!({}), json!({"reply": "deny"}), json!({"reply": "panic"}), json!({"ask": "it is safe"})];
     let pairs = recorded(settings.map(|settings| shadow(puppet("ask", settings))), async |stack| {
         let judge = Judge::default();
-        assert_eq!(stack.review(&view(), &task(), &click(&view(), 2), &judge).await.unwrap(), []);
+        assert_eq!(stack.review(&view(), &task(), &click(&view(), 2), &judge).await.unwrap().each, []);
         assert!(judge.heard.lock().is_empty());
     })
     .await;

@@ -104,7 +104,7 @@ pub async fn decide(stack: &Stack, view: &View, pending: Pending, judge: &Judge)
 }
 
 pub async fn review(stack: &Stack, view: &View, intent: &wit::Intent) -> Result<Vec<Review>, PolicyError> {
-    stack.review(view, &task(), intent, &Judge::default()).await.map_err(of_policy)
+    stack.review(view, &task(), intent, &Judge::default()).await.map(|reviews| reviews.each).map_err(of_policy)
 }
 
 pub fn of_policy(error: CallError<Infallible>) -> PolicyError {

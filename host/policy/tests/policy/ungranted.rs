@@ -22,7 +22,9 @@ async fn actions(stack: &Stack, subjects: &[&str]) -> Vec<String> {
         let Some(n) = decided.verdict.keys.first().and_then(|key| node_of_key(key)) else { break };
         let request = wit::Intent { kind: "request".into(), ..click(&view, n) };
         for intent in [click(&view, n), request] {
-            let Ok(reviews) = stack.review(&view, &task(), &intent, &judge).await else { return done };
+            let Ok(Reviews { each: reviews, .. }) = stack.review(&view, &task(), &intent, &judge).await else {
+                return done;
+            };
             let Ok(_) = Clearance::from_reviews(&reviews, false) else { return done };
             let asked: Vec<_> = judge.heard.lock().drain(..).map(|asking| asking.questions).collect();
             done.push(format!(

@@ -1,0 +1,3 @@
+module jevhost
+
+go 1.24
