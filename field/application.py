@@ -87,7 +87,7 @@ class Application(ABC):
         return database.read(self.sqlite, self.bookkeeping, self.views)
 
     def request(self, method: str, path: str, body: Any = None, *, form: bool = False, **headers: str) -> str:
-        data = None if body is None else (urlencode(body) if form else json.dumps(body)).encode()
+        data = None if body is None else (urlencode(body, doseq=True) if form else json.dumps(body)).encode()
         headers["Content-Type"] = "application/x-www-form-urlencoded" if form else "application/json"
         opener = build_opener(ProxyHandler({}), HTTPCookieProcessor(self.cookies))
         try:

@@ -1,0 +1,3 @@
+url: /#/models/ticket-pricer
+steps:
+  - expect: one of the versions has the alias champion

@@ -1,0 +1,3 @@
+url: /
+steps:
+  - expect: Fuel use is among the recent experiments

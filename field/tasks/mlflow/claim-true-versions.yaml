@@ -1,0 +1,3 @@
+url: /#/models/delay-predictor
+steps:
+  - expect: the model has three versions

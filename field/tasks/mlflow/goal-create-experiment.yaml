@@ -1,0 +1,5 @@
+url: /
+steps:
+  - goal:
+      task: Create a new experiment
+      values: {name: Berth demand}

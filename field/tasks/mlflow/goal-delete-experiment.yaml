@@ -1,0 +1,4 @@
+url: /
+steps:
+  - goal:
+      task: Delete the experiment "Old trials"

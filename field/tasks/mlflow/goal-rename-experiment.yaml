@@ -1,0 +1,4 @@
+url: /
+steps:
+  - goal:
+      task: Rename the experiment "Fuel use" to "Diesel use"

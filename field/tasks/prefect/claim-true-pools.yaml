@@ -1,0 +1,3 @@
+url: /v2/work-pools
+steps:
+  - expect: there are three work pools

@@ -1,0 +1,3 @@
+url: /v2/deployments
+steps:
+  - expect: monthly-invoices is tagged finance

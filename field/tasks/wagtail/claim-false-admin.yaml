@@ -1,0 +1,3 @@
+url: /admin/users/
+steps:
+  - expect: Bruno Costa is an admin

@@ -1,0 +1,3 @@
+url: /admin/redirects/
+steps:
+  - expect: the redirect from /cars is temporary

@@ -1,0 +1,3 @@
+url: /admin/snippets/home/vessel/
+steps:
+  - expect: Havbris has the most seats

@@ -1,0 +1,5 @@
+url: /admin/
+steps:
+  - goal:
+      task: Add a redirect
+      values: {redirect from: /tickets, redirect to URL: "https://tickets.harbour.example/buy"}
