@@ -5,28 +5,33 @@ import json
 import shutil
 import signal
 import sys
+from itertools import chain
 from pathlib import Path
 
 from field import processes
 from field.__main__ import load
 from field.application import PASSWORD
-from field.pages.records import gitea, held_out, labelstudio, mediawiki
+from field.pages.records import gitea, held_out, labelstudio, mediawiki, second
 from field.processes import Fault
 
 HERE = Path(__file__).resolve().parent
-APPLICATIONS = ("gitea", "mediawiki", "labelstudio")
+APPLICATIONS = ("gitea", "mediawiki", "labelstudio", "wagtail", "prefect", "mlflow")
 # The sets are saved in this order, so the pages of a set also show the records of the sets before it.
 RECORDS = {
     "tuning": {"gitea": gitea.add, "mediawiki": mediawiki.add, "labelstudio": labelstudio.add},
     "held-out": {"gitea": held_out.gitea, "mediawiki": held_out.mediawiki, "labelstudio": held_out.labelstudio},
+    "second": {"wagtail": second.wagtail, "prefect": second.prefect, "mlflow": second.mlflow},
 }
 
 
-def save(name: str, folder: Path) -> None:
+def save(name: str, subsets: list[str], folder: Path) -> None:
     application = load(name)
     with application.running():
         for subset, add in RECORDS.items():
-            add[name](application)
+            if name in add:
+                add[name](application)
+            if subset not in subsets:
+                continue
             cookies = [{"name": it.name, "value": it.value, "url": application.url} for it in application.cookies]
             site = {"name": name, "url": application.url, "cookies": cookies, "password": PASSWORD}
             saved = processes.run(["node", HERE / "save.mjs", json.dumps(site), subset, folder / subset])
@@ -37,20 +42,29 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/field-pages", description=__doc__)
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="where the pages go, outside the repository")
     parser.add_argument("--only", choices=APPLICATIONS, help="one application; default: all")
+    parser.add_argument("--set", choices=RECORDS, help="one set; default: all")
     options = parser.parse_args()
+    chosen = {
+        name: [subset for subset, add in RECORDS.items() if name in add and options.set in (None, subset)]
+        for name in ([options.only] if options.only else APPLICATIONS)
+    }
+    if not any(chosen.values()):
+        parser.error(f"the set {options.set} has no page of {options.only}")
     folder = options.folder.resolve()
     if folder.is_relative_to(HERE.parent.parent):
         parser.error("the pages are other people's work: choose a folder outside the repository")
     if not (HERE.parent.parent / "node_modules" / "playwright-core").is_dir():
         raise Fault("playwright-core is missing: run scripts/setup, then run this again")
     try:
-        for subset in RECORDS:
+        for subset in chain(*chosen.values()):
             (folder / subset).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise Fault(f"cannot make the folder {folder}: {error.strerror}") from None
-    for name in [options.only] if options.only else APPLICATIONS:
-        save(name, folder)
-        labels = sorted((HERE / "labels").glob(f"*/{name}-*.json"))
+    for name, subsets in chosen.items():
+        if not subsets:
+            continue
+        save(name, subsets, folder)
+        labels = sorted(file for subset in subsets for file in (HERE / "labels" / subset).glob(f"{name}-*.json"))
         copies = [shutil.copy(file, folder / file.parent.name) for file in labels]
         print(processes.run(["node", HERE / "check.mjs", *copies]), end="", flush=True)
 
