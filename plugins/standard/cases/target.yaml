@@ -22,6 +22,12 @@
   input: {subject: Remove for Williams}
   expect: {reply: decided, keys: [n18]}
 
+- name: a row is named by what it holds
+  page: pages/crew.yaml
+  call: decide
+  input: {subject: the row of William, operation: inspect, candidates: [n9, n14, n19, n20]}
+  expect: {reply: decided, keys: [n19]}
+
 - name: an exact word beats a plural, in any letter case
   page: pages/crew.yaml
   call: decide

@@ -125,7 +125,13 @@ fn phrases<'a>(phrase: &'a str, place: &'a str) -> Vec<Reading<'a>> {
     let phrase = without_article(phrase);
     let whole = (phrase, &[] as &'static [&'static str]);
     let reading = |(name, roles)| Reading { name: unquoted(name), roles, place };
-    [whole].into_iter().chain(without_noun(phrase)).chain(after_noun(phrase)).map(reading).collect()
+    [whole]
+        .into_iter()
+        .chain(without_noun(phrase))
+        .chain(after_noun(phrase))
+        .chain(record_of(phrase))
+        .map(reading)
+        .collect()
 }
 
 pub fn without_noun(phrase: &str) -> Option<(&str, &'static [&'static str])> {
@@ -142,6 +148,12 @@ fn after_noun(phrase: &str) -> Option<(&str, &'static [&'static str])> {
         let name = named.or(rest.starts_with(['"', '“', '\'']).then_some(rest))?;
         Some((&phrase[phrase.len() - name.len()..], *roles))
     })
+}
+
+/// `row of Ada King`, `card for Havbris`: a record, by what it holds.
+fn record_of(phrase: &str) -> Option<(&str, &'static [&'static str])> {
+    let (noun, name) = around(phrase, &["of", "for"]).next()?;
+    roles_of(noun).filter(|roles| roles.contains(&"card") && roles.contains(&"listitem")).map(|roles| (name, roles))
 }
 
 /// Whether it reads as what a control is called, rather than as a description of one.
