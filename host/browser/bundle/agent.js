@@ -1395,7 +1395,7 @@ var exported = (() => {
       const hints = [only.text, tooltipOf(element, text), wordsBesideIcon(element), only.hint];
       const hint = hints.filter((hint2) => hint2 && hint2 !== text).join("; ") || void 0;
       const isButton = cursor === "pointer" && only.text.length <= LONGEST_BUTTON;
-      const marks = only.state?.filter((mark) => mark === "authored" || mark === "alarming" && !isButton) ?? [];
+      const marks = only.state?.filter((mark2) => mark2 === "authored" || mark2 === "alarming" && !isButton) ?? [];
       return [{ ...entry, text, hint, state: [.../* @__PURE__ */ new Set([...state, ...marks])], run: only.run }];
     }
     if (draggable) return [{ ...entry, role: "card", children: inside }];
@@ -3797,6 +3797,18 @@ var exported = (() => {
     };
   }
 
+  // host/browser/src/page/mark.js
+  function mark(id, attribute, word) {
+    const node = nodeOf(id);
+    if (!node?.isConnected) return null;
+    const element = elementOf(node);
+    for (let root = element.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode())
+      if (root.mode === "closed") return false;
+    const words = element.getAttribute(attribute)?.split(" ") ?? [];
+    if (!words.includes(word)) element.setAttribute(attribute, [...words, word].join(" "));
+    return true;
+  }
+
   // host/browser/src/page/paint.js
   var COVER = {
     filter: "contrast(0)",
@@ -4209,6 +4221,7 @@ var exported = (() => {
     focusedLength,
     hasReacted,
     leaveField,
+    mark,
     paint,
     probeActivity,
     readStorage,

@@ -72,8 +72,13 @@ impl Browser {
             served.connection.serve_socket(calls, socket, |event| served.route(&event)).await;
             served.end();
         });
+        Self::greet(router).await.map_err(|error| failed(error.to_string()))
+    }
+
+    /// The handshake with a browser that is already running.
+    pub(crate) async fn greet(router: Arc<Router>) -> Result<Self> {
         let version = timeout(CONNECT_TIME, router.handshake()).await.unwrap_or(Err(BrowserError::Closed));
-        let version = version.inspect_err(|_| router.connection.close()).map_err(|error| failed(error.to_string()))?;
+        let version = version.inspect_err(|_| router.connection.close())?;
         Ok(Self(Arc::new(BrowserInner { router, version, process: Mutex::default() })))
     }
 

@@ -120,7 +120,8 @@ impl CdpConnection {
         self.0.lock().outbox.is_some()
     }
 
-    fn receive(&self, message: CdpMessage, on_event: &impl Fn(CdpMessage)) {
+    pub fn receive_text(&self, text: &str, on_event: &impl Fn(CdpMessage)) {
+        let Some(message) = parse(text) else { return };
         tracing::trace!(id = message.id, event = message.method, "received");
         let Some(id) = message.id else { return on_event(message) };
         let Some(pending) = self.0.lock().waiting.remove(&id) else { return };
@@ -153,9 +154,7 @@ impl CdpConnection {
         let read = async {
             let mut messages = BufReader::with_capacity(1 << 16, reader).split(0);
             while let Ok(Some(bytes)) = messages.next_segment().await {
-                if let Some(message) = parse(&String::from_utf8_lossy(&bytes)) {
-                    self.receive(message, &on_event);
-                }
+                self.receive_text(&String::from_utf8_lossy(&bytes), &on_event);
             }
         };
         tokio::select! { _ = write => {}, () = read => {} }
@@ -178,11 +177,7 @@ impl CdpConnection {
                     }
                 }
                 message = socket.next() => match message {
-                    Some(Ok(Message::Text(text))) => {
-                        if let Some(message) = parse(&text) {
-                            self.receive(message, &on_event);
-                        }
-                    }
+                    Some(Ok(Message::Text(text))) => self.receive_text(&text, &on_event),
                     Some(Ok(_)) => {}
                     _ => break,
                 }

@@ -33,7 +33,13 @@ pub(crate) enum Ownership {
     /// The default context of a browser that was launched for this flow alone.
     Profile { _route: Option<Route> },
     /// A tab that was already open.
-    Attached { tab: String },
+    Attached {
+        tab: String,
+        /// The browser context that its owner made for it, unless it is in the default one.
+        context: Option<BrowserContextId>,
+        /// The browser is Chromium's headless shell, which has no pages of its own and no hidden targets.
+        is_shell: bool,
+    },
 }
 
 pub(crate) struct ContextInner {
@@ -91,7 +97,8 @@ impl ContextInner {
     pub fn context_id(&self) -> Option<BrowserContextId> {
         match &self.ownership {
             Ownership::Created { id, .. } => Some(id.clone()),
-            Ownership::Profile { .. } | Ownership::Attached { .. } => None,
+            Ownership::Attached { context, .. } => context.clone(),
+            Ownership::Profile { .. } => None,
         }
     }
 

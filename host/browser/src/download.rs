@@ -22,6 +22,10 @@ use crate::state::{State, Tab};
 impl ContextInner {
     /// Saves downloads in the context's temporary folder, each under its id.
     pub fn enable_downloads(&self) {
+        if self.has_owners_downloads() {
+            let listen = SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Default);
+            return self.connection.send(BROWSER, SetDownloadBehaviorParams { events_enabled: Some(true), ..listen });
+        }
         let behavior = SetDownloadBehaviorParams {
             behavior: SetDownloadBehaviorBehavior::AllowAndName,
             browser_context_id: self.context_id(),
@@ -29,6 +33,11 @@ impl ContextInner {
             events_enabled: Some(true),
         };
         self.connection.send(BROWSER, behavior);
+    }
+
+    /// A program that has made a context has said where its downloads go, and expects to find them there.
+    fn has_owners_downloads(&self) -> bool {
+        self.is_attached() && self.context_id().is_some()
     }
 
     /// `None` if no file came in time, or only a part of one.
@@ -99,7 +108,9 @@ impl ContextInner {
     async fn finished_download(&self, place: usize, deadline: Moment) -> Result<Option<Download>> {
         let ended = self.wait_until(deadline, |state| {
             let file = state.downloads.get(place)?;
-            let download = Download { path: self.downloads.path().join(&file.id), name: file.name.clone() };
+            let owners = file.path.as_ref().filter(|_| self.has_owners_downloads());
+            let path = owners.map_or_else(|| self.downloads.path().join(&file.id), Into::into);
+            let download = Download { path, name: file.name.clone() };
             Some(file.completed?.then_some(download))
         });
         Ok(ended.await?.flatten())

@@ -1,8 +1,9 @@
 //! Keeping Chromium from sending a write twice.
 //!
 //! Chromium repeats a request by itself if a connection that it had used before closes with no answer. It never does
-//! on a new connection, so the context's connections are closed just before a write leaves. The only way to close them is
+//! on a new connection, so the context's connections are closed just before a write leaves. The quick way to close them is
 //! `chrome.benchmarking`, which a launch flag adds to every page, and which `hooks.js` takes away from the page's scripts.
+//! Someone else's browser may lack that flag. Then Chromium's own page about its network does it, in a hidden target.
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -10,11 +11,11 @@ use jevhost_core::Action;
 use serde_json::json;
 
 use crate::agent::returned;
-use crate::context_inner::ContextInner;
+use crate::context_inner::{ContextInner, Ownership};
 use crate::document::Document;
-use crate::error::Result;
+use crate::error::{BrowserError, Result};
 use crate::event::Event;
-use crate::protocol::{BROWSER, JsonCommand, runtime, target};
+use crate::protocol::{BROWSER, JsonCommand, page, runtime, target};
 use crate::state::{Phase, State};
 
 /// Closing also ends the requests that are still connecting, and over HTTP/2 all of them, so they get this long to finish.
@@ -23,6 +24,10 @@ const SHARED_WRITE_TIME: Duration = Duration::from_secs(30);
 /// A page that is making a synchronous request answers no call until that has left.
 const PAGE_TIME: Duration = Duration::from_millis(200);
 const CLOSE: &str = "(chrome.benchmarking.closeConnections(), true)";
+const INTERNALS: &str = "chrome://net-internals/";
+/// Closing has no reply, so a query that takes the same way follows it.
+const CLOSE_FROM_INTERNALS: &str = r#"import("chrome://resources/js/cr.js")
+    .then(({ sendWithPromise }) => (chrome.send("flushSocketPools"), sendWithPromise("hstsQuery", "localhost")))"#;
 
 impl ContextInner {
     /// Makes sure that the next request opens a new connection. The caller holds `connection_turn` until that has left.
@@ -38,6 +43,9 @@ impl ContextInner {
     }
 
     async fn close_connections(&self) -> Result<()> {
+        if matches!(self.ownership, Ownership::Attached { is_shell: true, .. }) {
+            return Err(BrowserError::protocol("closeConnections", "the headless shell cannot do this"));
+        }
         let is_quiet = |state: &mut State| (!state.traffic.has_request_in_flight(self.clock.now())).then_some(());
         self.wait_until(self.clock.after(READS_TIME), is_quiet).await?;
         let is_safe =
@@ -47,16 +55,28 @@ impl ContextInner {
         // Calls into a page that is being left wait for the next page, which this very request is for.
         let document = {
             let state = self.state.lock();
-            state.documents.get(&state.current).filter(|_| state.phase(&state.current) != Phase::Fetching).cloned()
+            let can_close = !state.closes_from_internals && state.phase(&state.current) != Phase::Fetching;
+            state.documents.get(&state.current).filter(|_| can_close).cloned()
         };
         if let Some(document) = document
             && self.close_from(&document).await
         {
             return Ok(());
         }
-        let session = self.blank_target().await?;
-        let close = JsonCommand::of(runtime::EvaluateParams::new(CLOSE));
-        returned("closeConnections", self.call(&session, close).await?).map(drop)
+        let session = &self.blank_target().await?;
+        let evaluate = |script: &'static str| async move {
+            let close = runtime::EvaluateParams { await_promise: Some(true), ..runtime::EvaluateParams::new(script) };
+            returned("closeConnections", self.call(session, JsonCommand::of(close)).await?).map(drop)
+        };
+        if !self.state.lock().closes_from_internals {
+            let closed = evaluate(CLOSE).await;
+            if closed.is_ok() || !self.is_attached() {
+                return closed;
+            }
+            self.call(session, page::NavigateParams::new(INTERNALS)).await?;
+            self.state.lock().closes_from_internals = true;
+        }
+        evaluate(CLOSE_FROM_INTERNALS).await
     }
 
     /// A form's own page cannot be called once it is submitting, and a blank target is slow to start. So if an action is
@@ -65,6 +85,7 @@ impl ContextInner {
         let (Action::Point { .. } | Action::Press { .. }) = action else { return };
         let is_needed = |state: &State| {
             !state.cannot_close_connections
+                && !state.closes_from_internals
                 && !state.traffic.has_no_connections
                 && !state.traffic.has_request_in_flight(self.clock.now())
         };
@@ -108,6 +129,7 @@ impl ContextInner {
                 ..target::CreateTargetParams::new("about:blank")
             };
             let id = self.call(BROWSER, create).await?.target_id;
+            self.state.lock().blank_target = Some(id.inner().clone());
             let attach = target::AttachToTargetParams { flatten: Some(true), ..target::AttachToTargetParams::new(id) };
             Ok(self.call(BROWSER, attach).await?.session_id.into())
         };

@@ -57,12 +57,19 @@ impl Browser {
         if options.proxy.is_some() {
             return Err(BrowserError::BadOption("a tab that is already open cannot be given a `proxy`".to_owned()));
         }
-        let targets = self.call(target::GetTargetsParams::default()).await?.target_infos;
+        let (targets, made) = tokio::join!(
+            self.call(target::GetTargetsParams::default()),
+            self.call(target::GetBrowserContextsParams {})
+        );
+        // Electron has no such contexts, and no command to list them.
+        let (targets, made) = (targets?.target_infos, made.map(|made| made.browser_context_ids).unwrap_or_default());
         let mut pages =
             targets.into_iter().filter(|target| target.r#type == "page" && !target.url.starts_with("devtools:"));
         let page =
             pages.find(|page| target_id.is_none_or(|id| page.target_id.as_ref() == id)).ok_or(BrowserError::NoTab)?;
-        Context::open(self, options, Ownership::Attached { tab: page.target_id.into() }).await
+        let context = page.browser_context_id.filter(|id| made.contains(id));
+        let is_shell = self.version().starts_with("HeadlessChrome/");
+        Context::open(self, options, Ownership::Attached { tab: page.target_id.into(), context, is_shell }).await
     }
 }
 
@@ -109,7 +116,7 @@ impl Context {
                     })
                     .await?;
             }
-            Ownership::Attached { tab } => {
+            Ownership::Attached { tab, .. } => {
                 self.browser
                     .call(target::AttachToTargetParams {
                         flatten: Some(true),

@@ -50,6 +50,10 @@ pub(crate) struct State {
     pub tabs_with_input: HashSet<String>,
     /// This browser has turned out to have no way to close its connections.
     pub cannot_close_connections: bool,
+    /// The hidden page from which they are closed.
+    pub blank_target: Option<String>,
+    /// That is Chromium's own page about its network, as no other can close them.
+    pub closes_from_internals: bool,
     pub downloads: Vec<DownloadProgress>,
     /// A `download` step is waiting for its file.
     pub awaits_download: bool,
@@ -138,6 +142,8 @@ pub(crate) struct DownloadProgress {
     pub name: String,
     /// `None` while it is in progress, and `false` if it was cancelled.
     pub completed: Option<bool>,
+    /// Where the browser says that it has put the file.
+    pub path: Option<String>,
 }
 
 impl State {

@@ -37,7 +37,7 @@ fn override_with<T: Clone>(flag: &Option<T>, setting: &mut Option<T>) {
     }
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 pub struct ConfigFlag {
     /// The configuration [default: jevhost.yaml, here or above]
     #[arg(long, value_name = "FILE", env = "JEVHOST_CONFIG")]
@@ -51,7 +51,7 @@ impl ConfigFlag {
     }
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Judge")]
 pub struct JudgeFlags {
     /// auto, jev, local, none, ollama, llama.cpp, openrouter, vercel, cloudflare, chat:URL, answers:FILE, a server's URL, or a chain such as local,jev. The default, auto, is Jev if TYPESAFE_API_KEY is set, and else local

@@ -51,7 +51,7 @@ impl EventHandler {
                     let _ = reply.send(self.or_halt(self.policies.review_navigation(&url).await).is_some());
                 }
                 Event::Unprotected => self.policies.host.warn(
-                    "this browser may send a save twice if its connection drops: start it with --enable-net-benchmarking",
+                    "this browser may send a save twice if its connection drops: use a full Chromium, started with --enable-net-benchmarking",
                 ),
                 Event::Followed { .. } => {}
                 Event::Stubbed { method, url, status } => {
@@ -104,8 +104,12 @@ impl EventHandler {
             Err(failure) => return Err(failure),
         };
         // What the owner of an attached tab does is no write of the flow.
-        let is_exempt = is_harmless || self.is_owner_driving.load(Ordering::Relaxed);
-        let admission = if is_exempt { Admission::Pass } else { self.ledger.admit(request, progress, class) };
+        let is_owners = self.is_owner_driving.load(Ordering::Relaxed);
+        let admission = match is_harmless {
+            false if is_owners && self.ledger.is_retry_of_unknown(&request) => Admission::Drop,
+            false if !is_owners => self.ledger.admit(request, progress, class),
+            _ => Admission::Pass,
+        };
         // A dry run counts what it holds, and so shows where a budget would end the real one.
         if !matches!(admission, Admission::Drop) {
             reservation.spend().await?;

@@ -43,7 +43,7 @@ mod written;
 
 pub use budgets::BudgetBook;
 pub use commands::Finding;
-pub use driver::{Driver, Sight, Turn};
+pub use driver::{Driver, Sight, TestLock, Turn};
 pub use failure::Failure;
 pub use host::Host;
 pub use lock::LockMode;

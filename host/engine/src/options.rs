@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use jevhost_browser::StorageState;
+use jevhost_browser::{Browser, StorageState};
 use jevhost_core::result::StepResult;
 use jevhost_flow::Row;
 use tokio_util::sync::CancellationToken;
@@ -34,6 +34,8 @@ pub struct RunOptions {
     pub storage_state: Option<StorageState>,
     /// Work in this open tab of an attached browser, in place of a fresh context.
     pub attach: Option<String>,
+    /// The browser of that tab, in place of the host's.
+    pub browser: Option<Browser>,
     /// The steps are an agent's: they open only http and https pages, and their checks cannot spell out a secret.
     pub for_agent: bool,
     /// Hold the first commit's request, and end there.

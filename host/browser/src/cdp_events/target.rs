@@ -24,10 +24,11 @@ impl ContextInner {
                 target["browserContextId"] == *id.inner() && target["type"] != "browser_ui"
             }
             Ownership::Profile { .. } => !matches!(string(&target["type"]), "browser_ui" | "background_page"),
-            Ownership::Attached { tab } => {
+            Ownership::Attached { tab, .. } => {
                 let state = self.state.lock();
                 let is_internal = state.next_tab_is_internal && target["type"] == "page";
-                target["targetId"] == **tab || state.is_tab(string(&target["openerId"])) || is_internal
+                let is_blank = state.blank_target.as_deref() == target["targetId"].as_str();
+                target["targetId"] == **tab || is_blank || state.is_tab(string(&target["openerId"])) || is_internal
             }
         }
     }
@@ -51,6 +52,9 @@ impl ContextInner {
     fn attached(&self, state: &mut State, parent: &str, params: &Value) {
         let (session, target) = (string(&params["sessionId"]), &params["targetInfo"]);
         let (id, kind) = (string(&target["targetId"]), string(&target["type"]));
+        if self.is_attached() && state.blank_target.as_deref() == Some(id) {
+            return;
+        }
         let opener = string(&target["openerId"]);
         let creator = target["parentFrameId"]
             .as_str()

@@ -22,6 +22,7 @@ import { follow } from "./follow.js";
 import { isViewerDocument, scrollList } from "./gaps.js";
 import { setLabels } from "./given.js";
 import { attributesOf, inspect } from "./inspect.js";
+import { mark } from "./mark.js";
 import { lastNotice } from "./notices.js";
 import { currentEntries, readChanges } from "./outline.js";
 import { drawnTexts, paint } from "./paint.js";
@@ -282,6 +283,7 @@ export const agent = {
   focusedLength,
   hasReacted,
   leaveField,
+  mark,
   paint,
   probeActivity,
   readStorage,

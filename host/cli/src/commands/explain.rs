@@ -54,7 +54,7 @@ pub fn run(args: &Args, json: bool) -> Outcome {
     print(output.join("\n")).map(|()| Status::Passed)
 }
 
-fn details(flow: &FlowResult, step: &StepResult, with_state: bool) -> Vec<String> {
+pub(super) fn details(flow: &FlowResult, step: &StepResult, with_state: bool) -> Vec<String> {
     let mut lines: Vec<String> = step.decisions.iter().flat_map(decision).collect();
     if step.file.is_none() && flow.healed.contains(&step.line) {
         lines.push("the lock did not fit, so this was judged afresh".to_owned());

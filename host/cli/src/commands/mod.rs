@@ -1,11 +1,13 @@
 //! A file for each command.
 
 mod ask;
+mod bridge;
 mod completions;
 mod doctor;
 mod explain;
 mod init;
 mod login;
+mod manual;
 mod mcp;
 mod reference;
 mod report;
@@ -60,6 +62,12 @@ pub enum Command {
     /// Print this reference as Markdown
     #[command(hide = true)]
     Reference,
+    /// Write the manual pages
+    #[command(hide = true)]
+    Manual(manual::Args),
+    /// Serve the bindings for Node and Python, on stdin and stdout
+    #[command(hide = true)]
+    Bridge(bridge::Args),
 }
 
 impl Command {
@@ -82,6 +90,8 @@ impl Command {
             Self::Completions(args) => completions::run(args, definition()),
             Self::Doctor(args) => block_on(doctor::run(args, json)),
             Self::Reference => reference::run(definition()),
+            Self::Manual(args) => manual::run(args, definition()),
+            Self::Bridge(args) => block_on(bridge::run(args)),
         }
     }
 }

@@ -10,7 +10,8 @@ use async_trait::async_trait;
 use indexmap::IndexSet;
 use jevhost_browser::{
     Acted, Attributes, Browser, CalendarClick, CalendarDate, Command, Context, ContextOptions, Deferred, Inspection,
-    Installation, LaunchOptions, LoggedRequests, Occurrence, PageText, StorageState, Stub, find_browser, is_too_old,
+    Installation, LaunchOptions, LoggedRequests, Marking, Occurrence, PageText, StorageState, Stub, find_browser,
+    is_too_old,
 };
 use jevhost_core::{Action, Capture, Handle, Masking, Permit, Reason, Target, Typed};
 use parking_lot::Mutex;
@@ -26,6 +27,8 @@ pub(crate) struct Chromium {
     headed: bool,
     cdp: Option<String>,
     cdp_headers: Vec<(String, Typed)>,
+    /// Used in the place of any other, even when it has gone.
+    given: Option<Browser>,
     needs_confined: AtomicBool,
     /// With whether it was started for flows that have `allow`.
     running: tokio::sync::Mutex<Option<(Browser, bool)>>,
@@ -44,6 +47,10 @@ impl Chromium {
         }
     }
 
+    pub fn of(browser: Browser) -> Self {
+        Self { given: Some(browser), ..Self::default() }
+    }
+
     fn launch_options(&self, confined: bool) -> Result<LaunchOptions> {
         let path = find_browser(self.path.as_deref())?;
         Ok(LaunchOptions { path, headed: self.headed, confined, args: self.args.clone() })
@@ -51,6 +58,9 @@ impl Chromium {
 
     /// One that has died is replaced, so that a crash ends only the flows that it held.
     async fn browser(&self) -> Result<Browser> {
+        if let Some(browser) = &self.given {
+            return Ok(browser.clone());
+        }
         let confined = self.needs_confined.load(Ordering::Relaxed);
         let mut running = self.running.lock().await;
         if let Some((browser, _)) =
@@ -187,6 +197,10 @@ impl PageAdapter for ChromiumPage {
 
     async fn follow(&self, handle: Handle) -> Result<Option<String>> {
         Ok(self.0.follow(handle).await?)
+    }
+
+    async fn mark(&self, handle: Handle) -> Result<Marking> {
+        Ok(self.0.mark(handle).await?)
     }
 
     async fn screenshot(&self, masking: &Masking, outline: Option<Handle>) -> Result<Vec<u8>> {

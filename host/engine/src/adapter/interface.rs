@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use jevhost_browser::{
-    Acted, Attributes, CalendarClick, CalendarDate, ContextOptions, Deferred, Inspection, LoggedRequests, Occurrence,
-    PageText, StorageState, Stub,
+    Acted, Attributes, CalendarClick, CalendarDate, ContextOptions, Deferred, Inspection, LoggedRequests, Marking,
+    Occurrence, PageText, StorageState, Stub,
 };
 use jevhost_core::{Action, Capture, Handle, Masking, Permit, Target};
 
@@ -59,6 +59,8 @@ pub(crate) trait PageAdapter: Any + Send + Sync {
     async fn shows_date(&self, field: Handle, text: &str, date: CalendarDate) -> Result<bool>;
     /// What a control holds. Its later values come as events.
     async fn follow(&self, handle: Handle) -> Result<Option<String>>;
+    /// Gives an element an attribute by which the owner of an attached tab can find it.
+    async fn mark(&self, handle: Handle) -> Result<Marking>;
     /// A PNG of the window.
     async fn screenshot(&self, masking: &Masking, outline: Option<Handle>) -> Result<Vec<u8>>;
     /// The latest errors, and how many there have been in all.

@@ -17,6 +17,7 @@ use crate::events::EventHandler;
 use crate::failure::{Failure, Result};
 use crate::halt::Halt;
 use crate::host::Host;
+use crate::ledger::WriteLedger;
 use crate::options::{RunOptions, Tracing};
 use crate::page::{Observation, check_browser_use};
 use crate::policy::check_vocabularies;
@@ -77,7 +78,11 @@ impl Driver {
         let url = host.browser().url_of_tab(target_id).await?;
         let flow = Flow { url: Some(Template::literal(url)), base_url: None, ..flow };
         let options = RunOptions { attach: Some(target_id.to_owned()), ..untraced() };
-        let driver = Self::of(Session::new(host, Arc::new(flow), options).await?);
+        Self::in_open_tab(Session::new(host, Arc::new(flow), options).await?).await
+    }
+
+    pub(super) async fn in_open_tab(session: Session) -> Result<Self> {
+        let driver = Self::of(session);
         driver.session.events.set_owner_driving(true);
         driver.session.page.adapter().await?;
         CallControls::from(&driver.session).give_turn_to_owner(true).await;
@@ -177,7 +182,10 @@ pub(super) fn untraced() -> RunOptions {
 pub(super) struct CallControls {
     events: Arc<EventHandler>,
     halt: Arc<Halt>,
+    ledger: Arc<WriteLedger>,
     is_attached: bool,
+    /// The tab's owner is another process, so it cannot block this runtime.
+    is_owner_elsewhere: bool,
     /// An attached tab that no guard watches. Between calls nothing of it is held, as the caller's runtime may be blocked.
     unguarded_tab: Option<Arc<dyn PageAdapter>>,
 }
@@ -186,7 +194,13 @@ impl CallControls {
     async fn give_turn_to_owner(&self, is_owners_turn: bool) {
         self.events.set_owner_driving(is_owners_turn && self.is_attached);
         if let Some(tab) = &self.unguarded_tab {
-            tab.hold_requests(!is_owners_turn).await;
+            let change = tab.hold_requests(!is_owners_turn || self.ledger.has_unknown_commit());
+            if is_owners_turn && self.is_owner_elsewhere {
+                // This sends the commands, whose replies nothing depends on.
+                change.now_or_never();
+            } else {
+                change.await;
+            }
         }
     }
 }
@@ -195,7 +209,9 @@ impl From<&Session> for CallControls {
     fn from(session: &Session) -> Self {
         let is_attached = session.options.attach.is_some();
         let unguarded_tab = session.page.shared().filter(|_| is_attached && !session.policies.stack.has_guards());
-        Self { events: Arc::clone(&session.events), halt: Arc::clone(&session.halt), is_attached, unguarded_tab }
+        let (events, halt) = (Arc::clone(&session.events), Arc::clone(&session.halt));
+        let (ledger, is_owner_elsewhere) = (Arc::clone(&session.ledger), session.options.browser.is_some());
+        Self { events, halt, ledger, is_attached, is_owner_elsewhere, unguarded_tab }
     }
 }
 

@@ -7,5 +7,7 @@ mod agent;
 mod calls;
 mod recording;
 mod saving;
+mod shared_tab;
 
 pub use self::calls::{Driver, Sight, Turn};
+pub use self::shared_tab::TestLock;

@@ -63,7 +63,7 @@ impl<'a> GoalRun<'a> {
 
     pub fn is_own_site(&self, url: &str) -> bool {
         let Ok(url) = Url::parse(url) else { return false };
-        let mut sites = self.cx.policies.origin.iter().chain(self.cx.flow.allow.iter().flatten());
+        let mut sites = self.cx.policies.origin.get().into_iter().chain(self.cx.flow.allow.iter().flatten());
         !matches!(url.scheme(), "http" | "https")
             || self.start == Some(url.origin())
             || sites.any(|site| site.matches(&url))

@@ -80,6 +80,10 @@ impl Entry {
         }
     }
 
+    pub fn is_unknown_commit(&self) -> bool {
+        self.commits && matches!(self.fate(), Fate::Unknown(_))
+    }
+
     pub fn write(&self) -> Write {
         let answer = if let Outcome::Answered(answer) = self.progress.outcome() { Some(answer) } else { None };
         let (request, carries_value) = (Arc::clone(&self.request), !self.values.is_empty());

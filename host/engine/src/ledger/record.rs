@@ -188,6 +188,21 @@ impl WriteLedger {
         self.state.lock().polls.begin_round()
     }
 
+    pub fn has_unknown_commit(&self) -> bool {
+        self.state.lock().entries.iter().any(Entry::is_unknown_commit)
+    }
+
+    /// Whether the page tries a commit of unknown effect again by itself, while the tab's owner is driving.
+    pub fn is_retry_of_unknown(&self, request: &Request) -> bool {
+        let state = self.state.lock();
+        let values = state.typed.carried_by(request);
+        request.trigger != Trigger::Direct
+            && state
+                .entries
+                .iter()
+                .any(|earlier| earlier.is_unknown_commit() && earlier.is_repeated_by(request, &values))
+    }
+
     /// Enters a request that the guards have let through.
     pub fn admit(&self, request: Arc<Request>, progress: Progress, class: Class) -> Admission {
         let state = &mut *self.state.lock();

@@ -34,13 +34,23 @@ pub(crate) struct Lock {
 
 impl Lock {
     pub fn of(flow: &Flow, mode: Option<LockMode>, update: bool) -> Result<Self, Error> {
-        let path = path_beside(&flow.file);
+        let advise = |error: Error| error.in_file(&flow.file).hint("run once with --lock record");
+        Self::at(path_beside(&flow.file), mode, update, advise)
+    }
+
+    /// `advise` adds to the error for a lock that is missing.
+    pub fn at(
+        path: PathBuf,
+        mode: Option<LockMode>,
+        update: bool,
+        advise: impl Fn(Error) -> Error,
+    ) -> Result<Self, Error> {
         let exists = path.exists();
         let mode = mode.unwrap_or(if exists || update { LockMode::Heal } else { LockMode::Off });
         let recorded = match mode {
             LockMode::Replay if !exists => {
                 let title = format!("there is no {} to replay", path.display());
-                return Err(Error::new(title).in_file(&flow.file).hint("run once with --lock record"));
+                return Err(advise(Error::new(title)));
             }
             LockMode::Replay | LockMode::Heal if exists => LockFile::read(&path)?,
             _ => LockFile::default(),

@@ -105,6 +105,10 @@ impl LockReplay {
         self.state.lock().open.healed
     }
 
+    pub fn file(&self) -> &Lock {
+        &self.lock
+    }
+
     pub fn recording(&self) -> LockFile {
         LockFile::of(self.state.lock().recording.iter().cloned())
     }

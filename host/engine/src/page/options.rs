@@ -65,7 +65,7 @@ pub(crate) fn context_options(
     let proxy = match &browser.proxy {
         Some(own) => proxy::of_flow(own, scope)?,
         // A browser that is attached to has a network of its own, perhaps on another machine.
-        None if settings.cdp.is_some() => None,
+        None if settings.cdp.is_some() || options.attach.is_some() => None,
         None if settings.browser_args.iter().any(|flag| proxy::is_chosen_by(flag)) => None,
         None => proxy::of_environment()?,
     };

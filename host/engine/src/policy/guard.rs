@@ -88,7 +88,7 @@ impl PolicyRunner {
         for secret in text.secrets() {
             if !place
                 .as_ref()
-                .is_some_and(|place| self.origin.iter().chain(&secret.sites).any(|site| site.matches(place)))
+                .is_some_and(|place| self.origin.get().into_iter().chain(&secret.sites).any(|site| site.matches(place)))
             {
                 let origin =
                     place.map_or_else(|| "this frame".to_owned(), |place| place.origin().ascii_serialization());

@@ -1,7 +1,7 @@
 //! What every call of a flow's policies needs. It never touches the browser, so it works while an action is pending.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use jevhost_core::{Answer, Changes, SitePattern, Usage};
@@ -23,8 +23,8 @@ pub(crate) struct PolicyRunner {
     /// Those that the stack reads.
     pub budgets: BudgetBook,
     pub lock: LockReplay,
-    /// The flow's own origin.
-    pub origin: Option<SitePattern>,
+    /// The flow's own origin. A tab that was attached to while it was blank gets one later.
+    pub origin: OnceLock<SitePattern>,
     pub purpose: Option<String>,
     pub observer: Arc<Observer>,
     pub recorder: Arc<Recorder>,
@@ -50,7 +50,7 @@ impl PolicyRunner {
             stack,
             budgets: BudgetBook::default(),
             lock: LockReplay::default(),
-            origin: None,
+            origin: OnceLock::new(),
             purpose: None,
             observer: Arc::new(observer),
             recorder: Arc::default(),

@@ -2,6 +2,7 @@
 
 mod dry_run;
 mod flow;
+mod locate;
 mod nesting;
 mod owner;
 mod record;

@@ -1,12 +1,13 @@
 //! The parts that one flow owns.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jevhost_core::{Reason, Redactor, SitePattern};
 use jevhost_flow::{Flow, Modifiers, StepKind};
 use tokio::sync::mpsc;
 use url::Url;
 
+use crate::adapter::Chromium;
 use crate::context::StepContext;
 use crate::events::EventHandler;
 use crate::failure::{Failure, Result};
@@ -78,15 +79,17 @@ impl Session {
         let stack = stack.with_budgets(Arc::clone(&budgets.budgets));
         let mut policies = PolicyRunner::new(host.clone(), stack, Observer::new(redactor));
         policies.budgets = budgets;
-        (policies.lock, policies.origin, policies.purpose) = (lock, origin, flow.purpose.clone());
+        (policies.lock, policies.purpose) = (lock, flow.purpose.clone());
+        policies.origin = origin.map_or_else(OnceLock::new, OnceLock::from);
         let row = options.row.as_ref().map(|row| row.number);
         let replies = Replies::of(&mut policies, flow.file.display().to_string(), row);
         let (policies, ledger) = (Arc::new(policies), Arc::new(WriteLedger::new(&options)));
         let events = Arc::new(EventHandler::new(Arc::clone(&policies), Arc::clone(&ledger)));
         tokio::spawn(Arc::clone(&events).serve(receiver));
         let (observer, halt) = (Arc::clone(&policies.observer), Arc::clone(&policies.halt));
+        let browser = options.browser.clone().map_or_else(|| host.browser(), |own| Arc::new(Chromium::of(own)));
         let session = Self {
-            page: PageDriver::new(host.browser(), tabs, options.attach.clone(), observer, Arc::clone(&halt)),
+            page: PageDriver::new(browser, tabs, options.attach.clone(), observer, Arc::clone(&halt)),
             resolver: Resolver::new(Arc::clone(&policies)),
             recorder: Arc::clone(&policies.recorder),
             unsent: UnsentFields::default(),

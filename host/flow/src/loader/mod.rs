@@ -1,4 +1,5 @@
 mod browser;
+mod call;
 mod flow;
 
 use std::path::Path;
