@@ -4,4 +4,5 @@ mod commands;
 mod manual;
 mod messages;
 mod reports;
+mod steps;
 mod terminal;

@@ -153,6 +153,9 @@ pub struct StepResult {
     pub kind: String,
     /// What the step says: its target, claim or task.
     pub text: String,
+    /// The controls that it used, leaving out those that it calls by their own names.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub picked: Vec<String>,
     pub status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<Reason>,
@@ -175,6 +178,9 @@ pub struct StepResult {
     /// A goal's inputs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub inputs: Vec<InputNote>,
+    /// A goal's moves, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub path: Vec<String>,
     /// What proved a goal, or what the site said against it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub evidence: Vec<String>,
@@ -263,6 +269,9 @@ pub struct Trace {
     /// A PNG, with redacted nodes covered and the target outlined.
     #[serde(skip)]
     pub screenshot: Option<Vec<u8>>,
+    /// For each move of a goal's `path`, a PNG of the page just before it, if one was taken.
+    #[serde(skip)]
+    pub path_pictures: Vec<Option<Vec<u8>>>,
     pub snapshot: String,
     pub exchanges: Vec<Exchange>,
     pub requests: Vec<RequestNote>,

@@ -25,6 +25,7 @@ mod judges;
 mod ledger;
 mod locale;
 mod lock;
+mod nearest;
 mod occurrences;
 mod options;
 mod page;

@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 use indexmap::IndexMap;
 use jevhost_browser::DialogAnswer;
 use jevhost_core::result::{Decision, Exchange, StepResult};
+use jevhost_core::text::fold;
 use jevhost_core::{Handle, Redacted};
 use jevhost_policy::{View, wit};
 use parking_lot::{Mutex, MutexGuard};
 
 use crate::page::Observation;
+use crate::target::ResolvedTarget;
 
 pub(crate) fn millis(duration: Duration) -> u64 {
     u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)
@@ -45,6 +47,12 @@ pub(crate) struct CurrentStep {
     pub approved: HashSet<String>,
     /// What it last acted on.
     pub touched: Option<Handle>,
+    /// The control that each of its targets turned out to be, by the target's words.
+    pub picks: IndexMap<String, String>,
+    /// One for each move of a goal's path.
+    pub path_pictures: Vec<Option<Vec<u8>>>,
+    /// The page as it was before the step left it to look for proof, and its picture.
+    pub left_page: Option<(Observation, Vec<u8>)>,
     /// Some input has reached the page.
     pub has_acted: bool,
     /// For a dry run: this step, or a later one, has fields still to fill.
@@ -65,6 +73,9 @@ impl CurrentStep {
             exchanges: Vec::new(),
             approved: HashSet::new(),
             touched: None,
+            picks: IndexMap::new(),
+            path_pictures: Vec::new(),
+            left_page: None,
             has_acted: false,
             has_fields_left: false,
             has_fields_after: false,
@@ -122,6 +133,22 @@ impl Recorder {
             Some(old) => *old = decision,
             None => decisions.push(decision),
         }
+    }
+
+    /// Keeps the control that `words` turned out to mean, unless they are its name. One of several is told by its place.
+    pub fn note_pick(&self, words: &str, found: &ResolvedTarget) {
+        let Some(node) = found.node().filter(|_| found.target.reviewed == Some(found.handle())) else { return };
+        let (page, name, said) = (&found.seen.page, fold(&node.text), fold(words));
+        let picks = &mut self.current().picks;
+        if said == name || said == format!("the {name} {}", node.role) {
+            picks.shift_remove(words);
+            return;
+        }
+        let is_alike = |n: &&u32| page.get(**n).is_some_and(|other| other.role == node.role);
+        let needs_place = !node.is_record() && page.named(&node.text).iter().filter(is_alike).count() != 1;
+        let place = page.places(node.n).into_iter().next().filter(|_| needs_place);
+        let place = place.map(|place| format!(" in {place}")).unwrap_or_default();
+        picks.insert(words.to_owned(), page.label(node.n) + &place);
     }
 
     /// Tells the policies of something that the running step does.

@@ -10,9 +10,10 @@ use jevhost_core::{Reason, Target, Typed};
 use parking_lot::Mutex;
 
 use crate::failure::{Failure, Result};
+use crate::nearest::nearest_targets;
 use crate::page::{Observation, PageDriver};
 use crate::policy::{Decided, DecisionRequest, Offer, PolicyRunner, Ruling};
-use crate::target::{Locator, Query, ResolvedTarget};
+use crate::target::{Locator, Operation, Query, ResolvedTarget};
 
 const NAMED_IN_MESSAGE: usize = 4;
 
@@ -76,7 +77,7 @@ impl Resolver {
         request.extras.extend(patient.then(|| ("patient", true.to_string())));
         let subject = request.subject.clone();
         let decided = self.policies.decide_one(search.seen, request).await?;
-        resolution(search.seen, locator, &subject, &decided, decided.judged)
+        resolution(search, locator, &subject, &decided, decided.judged)
     }
 
     /// The fields of a form, with one call of the policies for all of them.
@@ -93,7 +94,7 @@ impl Resolver {
         for locator in locators {
             let verdict = matches!(locator.query, Query::Sentence(_)).then(|| verdicts.next()).flatten();
             bindings.push(match verdict {
-                Some((request, decided)) => resolution(search.seen, locator, &request.subject, &decided, true)?,
+                Some((request, decided)) => resolution(search, locator, &request.subject, &decided, true)?,
                 None => self.resolve(search, locator, false).await?,
             });
         }
@@ -138,7 +139,7 @@ impl Resolver {
 }
 
 fn resolution(
-    seen: &Observation,
+    Search { seen, scope, .. }: Search<'_>,
     locator: &Locator,
     subject: &str,
     decided: &Decided,
@@ -148,8 +149,29 @@ fn resolution(
         Some(n) => {
             Resolution::One(ResolvedTarget { locator: Some(locator.clone()), judged, ..ResolvedTarget::at(seen, n)? })
         }
-        None => Resolution::Not(no_pick(seen, subject, decided), decided.count()),
+        None if matches!(locator.operation, Operation::Inspect | Operation::Within) => {
+            Resolution::Not(no_pick(seen, subject, decided), decided.count())
+        }
+        None => {
+            let pool = locator.operation.pool(&seen.page, scope);
+            Resolution::Not(no_control(seen, &pool, subject, decided), decided.count())
+        }
     })
+}
+
+/// Why a choice among the controls of `pool` gave none, and what the caller could write instead.
+pub(crate) fn no_control(seen: &Observation, pool: &[u32], subject: &str, decided: &Decided) -> Failure {
+    let failure = no_pick(seen, subject, decided);
+    let equals = decided.nodes().collect_vec();
+    let share = |n: u32| {
+        let judged = decided.answer.as_ref().map_or(0.0, |answer| answer.probability(&format!("n{n}")));
+        judged + f64::from(u8::from(equals.contains(&n)))
+    };
+    let nearest = nearest_targets(&seen.page, pool, subject, share).iter().map(|it| format!("`{it}`")).join(", ");
+    match nearest.is_empty() {
+        true => failure,
+        false => Failure { message: format!("{failure}; the nearest targets are {nearest}"), ..failure },
+    }
 }
 
 /// Why a choice among nodes gave none.

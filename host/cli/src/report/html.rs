@@ -48,11 +48,16 @@ fn flow(flow: &FlowResult) -> Value {
 fn step(flow: &FlowResult, step: &StepResult) -> Value {
     let share = |ms: u64| percent(ms as f64 / flow.duration_ms.max(1) as f64);
     let trace = step.trace.as_deref();
-    let picture =
-        trace.and_then(|trace| trace.screenshot.as_ref()).map(|png| Value::from_safe_string(STANDARD.encode(png)));
+    let encoded = |png: &Option<Vec<u8>>| png.as_ref().map(|png| Value::from_safe_string(STANDARD.encode(png)));
+    let picture = trace.and_then(|trace| encoded(&trace.screenshot));
+    let path = step.path.iter().enumerate().map(|(at, words)| {
+        context! { words => words.as_str(), picture => trace.and_then(|trace| encoded(trace.path_pictures.get(at)?)) }
+    });
     context! {
         kind => step.kind.as_str(),
         text => step.text.as_str(),
+        picked => lines::picked(step),
+        path => path.collect::<Value>(),
         place => lines::place(&flow.file, step),
         status => step.status.to_string(),
         ok => step.status.is_ok(),

@@ -55,7 +55,11 @@ impl Stream {
     /// One line, and under it what went wrong or was held back.
     pub fn step(self, flow_file: &str, step: &StepResult) -> String {
         let (mark, took) = (self.mark(step.status), self.dim(duration(step.duration_ms)));
-        let mut lines = vec![format!("  {mark} {}  {took}", printable(&cut(&said(step), 160)))];
+        let picked = picked(step).map(|picked| self.dim(printable(&cut(&picked, 160))).to_string()).unwrap_or_default();
+        let mut lines = vec![format!("  {mark} {}{picked}  {took}", printable(&cut(&said(step), 160)))];
+        // The message of a goal that did not pass tells its way.
+        let moves = step.path.iter().filter(|_| step.status.is_ok());
+        lines.extend(moves.map(|made| format!("       {}", self.dim(printable(&cut(made, 160))))));
         if let Some(why) = why(step.reason, step.message.as_deref()).filter(|_| step.status != Status::Passed) {
             let place = printable(&place(flow_file, step));
             lines.push(format!("       {} {}", self.dim(place), self.paint(step.status, printable(&why))));
@@ -118,6 +122,11 @@ pub fn request(request: &RequestNote) -> String {
 
 pub fn said(step: &StepResult) -> String {
     format!("{} {}", step.kind, step.text).trim_end().to_owned()
+}
+
+/// What follows a step's own words, if its controls have other names.
+pub fn picked(step: &StepResult) -> Option<String> {
+    (!step.picked.is_empty()).then(|| format!(" → {}", step.picked.join(", ")))
 }
 
 pub fn place(flow_file: &str, step: &StepResult) -> String {

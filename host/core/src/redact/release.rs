@@ -52,6 +52,7 @@ fn texts_of_step<'a>(step: &'a mut StepResult, texts: &mut Texts<'a>) {
         line: _,
         kind,
         text,
+        picked,
         status: _,
         reason: _,
         message,
@@ -63,10 +64,11 @@ fn texts_of_step<'a>(step: &'a mut StepResult, texts: &mut Texts<'a>) {
         commits,
         stubbed,
         inputs,
+        path,
         evidence,
         trace,
     } = step;
-    texts.extend([text].into_iter().chain(message).chain(evidence));
+    texts.extend([text].into_iter().chain(picked).chain(message).chain(path).chain(evidence));
     // These two redact the private parts of a path themselves. The rest of it must stay usable, whatever it spells.
     if let Some(output) = output.as_mut().filter(|_| !matches!(kind.as_str(), "download" | "screenshot")) {
         texts_of_json(output, texts);
@@ -93,7 +95,9 @@ fn texts_of_step<'a>(step: &'a mut StepResult, texts: &mut Texts<'a>) {
     for InputNote { name: _, applied: _, readback: _ } in inputs {}
     commits.iter_mut().chain(stubbed).for_each(|request| texts_of_request(request, texts));
     // The snapshot and the exchanges are made of a `Page`, and must stay exactly what the judge was sent.
-    if let Some(Trace { screenshot: _, snapshot: _, exchanges: _, requests, console }) = trace.as_deref_mut() {
+    if let Some(Trace { screenshot: _, path_pictures: _, snapshot: _, exchanges: _, requests, console }) =
+        trace.as_deref_mut()
+    {
         requests.iter_mut().for_each(|request| texts_of_request(request, texts));
         texts.extend(console);
     }

@@ -6,7 +6,7 @@ use jevhost_core::{Node, Reason};
 use jevhost_flow::Target;
 
 use super::step_context::StepContext;
-use super::wait::{Probe, SkipUnchanged};
+use super::wait::{Probe, Rest, SkipUnchanged};
 use crate::failure::{Failure, Result};
 use crate::page::Observation;
 use crate::resolver::{Resolution, Search};
@@ -16,6 +16,8 @@ use crate::target::{Locator, Operation, Query, ResolvedTarget};
 const WAIT_FOR_NAME: Duration = Duration::from_millis(600);
 /// How long two equal controls may take to become one, as when a list is being replaced.
 const WAIT_FOR_ONE: Duration = Duration::from_secs(1);
+/// How long a page may stay as it is before a target that is unsure on it is given up.
+const WAIT_AT_REST: Duration = Duration::from_secs(2);
 
 impl StepContext<'_> {
     pub fn locator(&self, target: &Target, operation: Operation) -> Result<Locator> {
@@ -35,7 +37,8 @@ impl StepContext<'_> {
     pub async fn locate(&self, locator: &Locator) -> Result<ResolvedTarget> {
         let deadline = self.deadline();
         let (while_patient, afterwards) = <(SkipUnchanged, SkipUnchanged)>::default();
-        self.wait_until(&deadline, || async {
+        let rest = Rest::default();
+        let found = self.wait_until(&deadline, || async {
             let seen = self.observe().await?;
             let patient = self.name_may_come(&seen, deadline.waited());
             let look = async {
@@ -46,13 +49,41 @@ impl StepContext<'_> {
                     other => other.into(),
                 })
             };
-            match locator.query {
+            let probe = match locator.query {
                 // A selector may match what no capture holds.
-                Query::Css(_) => look.await,
-                Query::Sentence(_) => if patient { &while_patient } else { &afterwards }.probe(&seen, look).await,
+                Query::Css(_) => look.await?,
+                Query::Sentence(_) => if patient { &while_patient } else { &afterwards }.probe(&seen, look).await?,
+            };
+            Ok(if patient { probe } else { self.unless_at_rest(probe, &seen, &rest, deadline.waited()) })
+        });
+        found.await.inspect(|found| self.note_pick(locator, found))
+    }
+
+    /// For the step's line. What a step only looks at, or looks in, is left out.
+    pub fn note_pick(&self, locator: &Locator, found: &ResolvedTarget) {
+        match &locator.query {
+            _ if matches!(locator.operation, Operation::Inspect | Operation::Within) => {}
+            Query::Sentence(words) => self.recorder.note_pick(words.shown(), found),
+            Query::Css(_) => self.recorder.note_pick(&locator.label, found),
+        }
+    }
+
+    /// The judge would say the same of the same page, so a doubt ends the wait once nothing more is on its way.
+    /// A step with a `timeout` of its own expects a slow page, and waits on.
+    fn unless_at_rest<T>(&self, probe: Probe<T>, seen: &Observation, rest: &Rest, waited: Duration) -> Probe<T> {
+        let is_loading = || {
+            let log = self.page.opened().map(|adapter| adapter.requests()).unwrap_or_default();
+            seen.page.is_busy(None) || log.requests.last().is_some_and(|last| last.status.is_none())
+        };
+        match probe {
+            Probe::RetryWithin(limit, failure)
+                if failure.reason == Reason::Unsure && self.modifiers.timeout.is_none() =>
+            {
+                let since = rest.since(seen, is_loading(), waited);
+                Probe::RetryWithin(limit.min(since + WAIT_AT_REST), failure)
             }
-        })
-        .await
+            other => other,
+        }
     }
 
     /// Whether to go on waiting for an exact name. A busy page, or a run with no judge, gets nearly the whole timeout.

@@ -72,6 +72,20 @@ impl SkipUnchanged {
     }
 }
 
+/// Remembers when a page last changed.
+#[derive(Default)]
+pub(super) struct Rest(Mutex<Option<(Observation, Duration)>>);
+
+impl Rest {
+    /// How far into the wait the page came to be as it is. One that `is_loading` has not come to rest.
+    pub fn since(&self, seen: &Observation, is_loading: bool, waited: Duration) -> Duration {
+        let mut last = self.0.lock();
+        let since = last.take().filter(|(before, _)| before.is(seen) && !is_loading).map_or(waited, |(_, since)| since);
+        *last = Some((seen.clone(), since));
+        since
+    }
+}
+
 impl StepContext<'_> {
     /// The step's timeout, counted from now.
     pub fn deadline(&self) -> Deadline<'_> {

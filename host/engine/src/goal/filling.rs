@@ -31,6 +31,7 @@ impl GoalRun<'_> {
         for (index, n) in bindings.into_iter().sorted_by_key(|(_, n)| *n) {
             let mut control = ResolvedTarget::at(seen, n)?;
             let values = self.inputs[index].values.clone();
+            self.note_move(seen, format!("enter {} in {}", self.inputs[index].name, seen.page.label(n)), Some(n)).await;
             let written = if let Some(radio) = radio_for(&seen.capture.tree, n, &values) {
                 control = ResolvedTarget::at(seen, radio)?;
                 vec![set_toggle(self.cx, &mut control, true, true).await?]

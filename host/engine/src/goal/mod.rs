@@ -7,6 +7,7 @@ mod filling;
 mod input;
 mod machine;
 mod moves;
+mod path;
 mod planning;
 mod proof;
 mod readback;

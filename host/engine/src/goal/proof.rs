@@ -157,6 +157,7 @@ impl GoalRun<'_> {
             Assessment::Complete => GoalState::Done(if is_read_back { Reason::Readback } else { Reason::Policy }),
         };
         self.cx.note_evidence(&said);
+        self.cx.recorder.current().left_page = None;
         self.inputs.iter_mut().filter(|input| input.placed.is_some()).for_each(|input| input.is_saved = true);
         Ok(Ok(state))
     }
@@ -168,6 +169,7 @@ impl GoalRun<'_> {
         flush_writes(self.cx, Deferred::TimersAndQueues).await?;
         commit.note_requests(self.cx);
         if !commit.is_sent() {
+            self.keep_page().await;
             execute(self.cx, ActionRequest::on_page(Operation::Navigate, Action::Reload)).await?;
             commit.is_reloaded = true;
         }
@@ -218,6 +220,7 @@ impl GoalRun<'_> {
         let form = Url::parse(&commit.before.capture.url)
             .ok()
             .filter(|url| !url.query_pairs().any(|(_, value)| names_input(&value)));
+        self.keep_page().await;
         let effects = match (link, form) {
             (Some(n), _) if matches!(self.saves(seen, Move { verb: Verb::Click, n: Some(n) }).await, Ok(false)) => {
                 execute(self.cx, ActionRequest::point(&mut ResolvedTarget::at(seen, n)?, Operation::Click)).await?

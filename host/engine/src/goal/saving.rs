@@ -47,6 +47,7 @@ impl GoalRun<'_> {
 
     async fn make(&mut self, planned: PlannedMove, saves: bool) -> Result<Commit> {
         let (cx, PlannedMove { seen, next, submits }) = (self.cx, &planned);
+        self.note_move(seen, next.in_words(seen), next.n).await;
         cx.ledger.begin_move();
         self.note_event(seen, &next.verb.to_string(), next.n, saves || *submits);
         // Any other move may reset a field, which is then written again.
@@ -103,6 +104,7 @@ impl GoalRun<'_> {
             let seen = self.look().await?;
             let Some(dialog) = self.new_dialog(&before, &seen) else { break };
             let Some(button) = self.cx.policies.respond_in_page(&seen, "modal", dialog).await? else { break };
+            self.note_move(&seen, format!("click {}", seen.page.label(button)), Some(button)).await;
             self.note_event(&seen, "click", Some(button), true);
             let mut button = ResolvedTarget::at(&seen, button)?;
             let click = ActionRequest::point(&mut button, Operation::Click).committing(true);

@@ -101,6 +101,7 @@ impl Session {
         let (mut result, exchanges, has_acted) = {
             let mut current = self.recorder.current();
             (current.dialog, current.state, current.last_action) = (None, None, None);
+            current.result.picked = current.picks.values().cloned().collect();
             (std::mem::take(&mut current.result), std::mem::take(&mut current.exchanges), current.has_acted)
         };
         result.commits.extend(self.unreported_commits());
@@ -176,21 +177,29 @@ async fn trace(cx: &StepContext<'_>, result: &StepResult) -> Option<Trace> {
         Tracing::Never => None,
         Tracing::Nothing if result.status.is_ok() => None,
         Tracing::Exchanges if result.status.is_ok() => Some(Trace::default()),
-        _ => Some(tokio::time::timeout(TRACE_TIME, trace_page(cx, result.reason)).await.unwrap_or_default()),
+        _ => Some(tokio::time::timeout(TRACE_TIME, trace_page(cx, result)).await.unwrap_or_default()),
     }
 }
 
-async fn trace_page(cx: &StepContext<'_>, reason: Option<Reason>) -> Trace {
+async fn trace_page(cx: &StepContext<'_>, result: &StepResult) -> Trace {
     let Some(adapter) = cx.page.opened() else { return Trace::default() };
     let line = |line: &String| cut(&cx.redactor().text(line), CONSOLE_CHARS).into_owned();
     let console = adapter.console().iter().map(line).collect();
+    let excerpt = Excerpt { budget: Some(TRACE_TOKENS), ..Excerpt::default() };
+    let path_pictures = std::mem::take(&mut cx.recorder.current().path_pictures);
+    let left_page = cx.recorder.current().left_page.take().filter(|_| !result.status.is_ok());
+    if let Some((seen, picture)) = left_page {
+        let snapshot = seen.page.excerpt(excerpt).text;
+        return Trace { screenshot: Some(picture), path_pictures, snapshot, console, ..Trace::default() };
+    }
     // With no fresh capture it is not known what a picture would have to cover.
-    let fresh = if reason == Some(Reason::BrowserError) { None } else { adapter.capture(TRACE_TIME).await.ok() };
+    let is_broken = result.reason == Some(Reason::BrowserError);
+    let fresh = if is_broken { None } else { adapter.capture(TRACE_TIME).await.ok() };
     let mut screenshot = None;
     if let Some(capture) = fresh {
         let touched = cx.recorder.current().touched;
         screenshot = cx.page.screenshot(&cx.page.observer.observe(capture), touched).await.ok();
     }
-    let excerpt = Excerpt { budget: Some(TRACE_TOKENS), ..Excerpt::default() };
-    Trace { screenshot, snapshot: cx.page.observer.latest().page.excerpt(excerpt).text, console, ..Trace::default() }
+    let snapshot = cx.page.observer.latest().page.excerpt(excerpt).text;
+    Trace { screenshot, path_pictures, snapshot, console, ..Trace::default() }
 }

@@ -16,7 +16,7 @@ use crate::failure::{Failure, Result};
 use crate::page::Observation;
 use crate::policy::{DecisionRequest, Offer};
 use crate::recorder::LastAction;
-use crate::resolver::no_pick;
+use crate::resolver::no_control;
 use crate::target::{Operation, ResolvedTarget};
 
 /// The operations that take a value, and those that need none.
@@ -60,6 +60,7 @@ pub(super) async fn act(cx: &StepContext<'_>, sentence: &Template, value: Option
     // Of `type "Oslo" into "City"`, one quotation is the field's name.
     quotations.retain(|text| found.node().is_none_or(|node| !node.text.eq_ignore_ascii_case(text.shown())));
     instruction.quotation = quotations.into_iter().exactly_one().ok();
+    cx.recorder.note_pick(&instruction.sentence, &found);
     cx.recorder.note_event(&found.seen, &operation.to_string(), found.n, false);
 
     let written = match (operation, &instruction.value) {
@@ -120,13 +121,13 @@ async fn interpret(
     let pool: Arc<[u32]> = seen.page.scope(scope).iter().filter(fits).map(|node| node.n).collect();
     let mut request = DecisionRequest {
         sealed: instruction.has_secret(),
-        ..cx.decision_request("action", sentence, Offer::Nodes(pool), scope)
+        ..cx.decision_request("action", sentence, Offer::Nodes(Arc::clone(&pool)), scope)
     };
     request.extras.push(("operation", operation.to_string()));
     let decided = cx.policies.decide_one(seen, request).await?;
     Ok(match decided.node() {
         Some(n) => Ok((operation, ResolvedTarget::at(seen, n)?)),
-        None => Err(no_pick(seen, sentence, &decided)),
+        None => Err(no_control(seen, &pool, sentence, &decided)),
     })
 }
 

@@ -33,6 +33,7 @@ pub(super) async fn form(cx: &StepContext<'_>, fields: &[(Target, Value)]) -> Re
             match binding {
                 Some(mut found) => {
                     left -= 1;
+                    cx.note_pick(&entry.locator, &found);
                     cx.recorder.current().has_fields_left = left > 0;
                     written.extend(set(cx, &mut found, entry.values, OtherChoices::Remove).await?);
                     used.push(found.handle());
