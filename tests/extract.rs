@@ -65,3 +65,76 @@ fn nothing_is_made_up() {
     scene.flow("steps: [{extract: {phone: the guest's phone}, timeout: 1s}]").run("").ends(1, "not-found");
     scene.flow("steps: [extract: {nights: {description: the nights, type: number}}]").run("").ends(1, "bad-value");
 }
+
+fn read(page: &str, step: &str) -> Value {
+    let scene = Scene::new(page);
+    scene.flow(&format!("steps: [{{{step}, as: it}}]")).run("--judge none").passes().flow()["outputs"]["it"].clone()
+}
+
+#[test]
+fn a_value_is_told_from_its_label_and_from_that_of_a_like_label() {
+    let pair = |label: &str, value: &str| {
+        format!("<div style='display: flex; gap: 1em'><div>{label}</div><div>{value}</div></div>")
+    };
+    let pairs = [
+        pair("Moored on", "3 May"),
+        pair("Moored by", "<a href=/noor>Noor</a>"),
+        pair("State", "<span role=status onclick=''>Afloat</span>"),
+        pair("Inspector:", "<a href=/oisin><img alt=Oisín width=9 height=9> Oisín</a>"),
+    ];
+    let gauges = "<table><tr><th>Gauge<th>Shows<tr><td>fuel<td>80%<tr><td>water<td>15%</table>";
+    let step = "extract: {by: Moored by, state: the state, who: who inspected it, fuel: the fuel gauge}";
+    let expected = json!({"by": "Noor", "state": "Afloat", "who": "Oisín", "fuel": "80%"});
+    assert_eq!(read(&format!("<h1>Tern</h1><div>{}</div>{gauges}", pairs.concat()), step), expected);
+}
+
+#[test]
+fn a_column_headed_by_a_sign_holds_the_number() {
+    let page = "<h1>Berths</h1><table><tr><th>№<th>Boat<tr><td>4<td>Tern<tr><td>9<td>Petrel</table>";
+    assert_eq!(read(page, "extract: {n: the berth number}, each: a row"), json!([{"n": "4"}, {"n": "9"}]));
+}
+
+#[test]
+fn a_far_card_of_another_build_is_no_part_of_a_list() {
+    let card = |inside: &str| format!("<div style='display: flex; gap: 1em; border: 1px solid'>{inside}</div>");
+    let tools = card("<button>Follow</button><a href=/1>3</a>") + &card("<button>Share</button><a href=/2>0</a>");
+    let trips =
+        ["Spring tide", "Night crossing"].map(|name| card(&format!("<a href=/t>{name}</a><span>by Noor</span>")));
+    let between = "<a href=/a>Map</a> <a href=/b>Crew</a> <a href=/c>Log</a> <a href=/d>Help</a>";
+    let page = format!("<div>{tools}</div>{between}<h1>Trips</h1><div>{}</div>", trips.concat());
+    assert_eq!(
+        read(&page, "extract: {title: the title}, each: a trip"),
+        json!([{"title": "Spring tide"}, {"title": "Night crossing"}])
+    );
+}
+
+#[test]
+fn a_selector_copies_one_element_of_the_page_or_of_each_row() {
+    let page = "<p>Depth: <b id=depth>4.5 m</b> at noon</p><input type=password value=hidden-word>
+        <table><tr><th>Boat<th>Note<tr class=boat><td>Tern<td>flag <i>IE</i><tr class=boat><td>Petrel<td>none</table>";
+    let one = "extract: {depth: {description: 'css=#depth', type: number}, word: css=input}";
+    assert_eq!(read(page, one), json!({"depth": 4.5, "word": ""}));
+    let rows = json!([{"boat": "Tern", "flag": "IE"}, {"boat": "Petrel", "flag": null}]);
+    assert_eq!(read(page, "extract: {boat: Boat, flag: css=i}, each: css=.boat"), rows);
+    let scene = Scene::new(page);
+    scene.flow("steps: [{extract: {cell: css=td}, timeout: 1s}]").run("").ends(3, "ambiguous");
+    scene.flow("steps: [{extract: {cell: css=video}, timeout: 1s}]").run("").ends(1, "not-found");
+}
+
+#[test]
+fn a_drawn_grid_is_read_by_the_headers_above_it_and_a_year_from_its_sentence() {
+    let line = |cells: [&str; 3], extra: &str| {
+        let cells = cells.map(|cell| format!("<div style='width: 90px; cursor: pointer' onclick=''>{cell}</div>"));
+        format!("<div {extra} style='display: flex'>{}</div>", cells.concat())
+    };
+    let rows = [["4", "Tern", "2"], ["9", "Petrel", "5"]].map(|cells| line(cells, "class=line")).concat();
+    let page = format!(
+        "<p>The quay was opened in 1902.</p><header>{}</header><div>{rows}</div>",
+        line(["Berth", "Boat", "Crew"], "")
+    );
+    assert_eq!(read(&page, "extract: {crew: the crew}, each: css=.line"), json!([{"crew": "2"}, {"crew": "5"}]));
+    assert_eq!(
+        read(&page, "extract: {year: {description: the year it was opened, type: number}}"),
+        json!({"year": 1902})
+    );
+}

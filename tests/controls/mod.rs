@@ -4,6 +4,7 @@ mod browser;
 mod fields;
 mod files;
 mod lists;
+mod naming;
 mod places;
 mod pointer;
 mod refusals;

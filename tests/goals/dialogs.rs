@@ -40,3 +40,15 @@ fn a_doubt_goes_to_a_judge_that_follows_instructions() {
     scene.run("").passes();
     assert_eq!(scene.site.saved(), one_boat());
 }
+
+#[test]
+fn a_floating_box_that_asks_is_a_dialog_and_a_late_button_is_waited_for() {
+    let style = "position: fixed; top: 150px; left: 200px; background: #fff; border: 1px solid";
+    let scene = Scene::new(&format!(
+        "<h1>New boat</h1><form id=entry method=post action=/save oninput='setTimeout(() => send.disabled = false, 700)'
+        onsubmit='ask.hidden = false; return false'><label>Name <input name=name></label><button id=send disabled>Save</button></form>
+        <div id=ask hidden style='{style}'><p>Save the boat?</p><button>Cancel</button><button onclick='entry.submit()'>Save boat</button></div>"
+    ));
+    run(&scene, "{task: Add a boat, values: {name: Tern}}").ends(0, "readback");
+    assert_eq!(scene.site.saved(), json!([{"name": "Tern"}]));
+}

@@ -3,6 +3,8 @@
 mod dialogs;
 mod filling;
 mod proof;
+mod rereading;
+mod searching;
 
 use crate::support::*;
 

@@ -104,3 +104,23 @@ fn a_held_read_makes_it_inconclusive_until_the_printed_line_is_added() {
         assert_eq!((scene.site.visits("/berths"), scene.site.visits("/save")), (1, 0));
     }
 }
+
+#[test]
+fn a_post_that_plainly_asks_for_a_part_of_a_list_is_no_write() {
+    let page = |body: &str| {
+        format!(
+            "<button onclick='fetch(`/berths/query`, {{method: `POST`, body: JSON.stringify({body})}}).then(() => entry.hidden = false)'>Berths</button>
+            <form id=entry hidden method=post action=/save><label>Boat <input name=boat></label><button>Save</button></form>"
+        )
+    };
+    let scene = Scene::new(&page("{offset: 0}"));
+    scene.site.page("/berths/query", "[]");
+    scene
+        .flow("steps: [click: Berths, form: {Boat: Tern}, click: Save]")
+        .run("--dry-run")
+        .ends(0, "dry-run")
+        .says("Tern");
+    scene.site.page("/", &page("{title: `Mine`}"));
+    scene.run("--dry-run").ends(3, "unverified");
+    assert_eq!((scene.site.visits("/berths/query"), scene.site.visits("/save")), (1, 0));
+}

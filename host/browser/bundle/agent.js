@@ -1249,6 +1249,11 @@ var exported = (() => {
     }
     return found;
   }
+  function isGrey(colour) {
+    const [red, green, blue, alpha] = channelsOf(colour);
+    const [least, most] = [Math.min(red, green, blue), Math.max(red, green, blue)];
+    return alpha < 0.65 || most - least < 0.15 && least > 0.4 && most < 0.8;
+  }
 
   // host/browser/src/page/states.js
   function withState(entry, state) {
@@ -1556,6 +1561,19 @@ var exported = (() => {
     );
     return border !== void 0 && boxOf(border).height < 64 && isWithin(text.node, border) && !elementOf(text.node).closest("label");
   }
+  function isPlaceholderOf(field, text) {
+    if (!text?.run || !["text", "clickable"].includes(text.role) || !field.state?.includes("empty")) return false;
+    const box = boxOf(elementOf(field.node));
+    const isOnIt = shareLine(boxOfEntry(text), box) && floatsOver(text, box);
+    return isOnIt && isGrey(getComputedStyle(elementOf(text.run[0])).color);
+  }
+  function legendOver(entries, index, reach) {
+    const isTool = ({ role, text }) => ["link", "button", "clickable", "tab"].includes(role) || !text && role !== "textbox";
+    const group = entries.slice(Math.max(0, index - reach), index).findLast((entry) => !isTool(entry));
+    if (group?.role !== "group" || !(group.node instanceof HTMLFieldSetElement)) return void 0;
+    const fields = group.node.querySelectorAll("textarea, select, input:not([type=checkbox], [type=hidden], [type=file])");
+    return fields.length <= 1 && isWithin(entries[index].node, group.node) ? group.text : void 0;
+  }
 
   // host/browser/src/page/nearby.js
   var LONGEST_LABEL = 120;
@@ -1582,6 +1600,7 @@ var exported = (() => {
       for (const index of fields) if (this.entries[index].unlabelled) this.#nameEditor(index);
       for (const index of fields) if (isToggle(index)) this.#nameToggle(index);
       for (const index of fields) if (!isToggle(index)) this.#nameField(index);
+      for (const index of fields) if (!isToggle(index)) this.#nameByPlaceholder(index);
     }
     /**
      * The unused text right before or after an entry.
@@ -1704,6 +1723,11 @@ var exported = (() => {
       const entry = this.entries[index];
       if (entry.input !== "editor" && entry.input !== "textarea") return;
       const isTool = (part) => part.role === "button" || part.role === "clickable" || toolbarOf(part) !== null;
+      const legend = legendOver(this.entries, index, WIDGET_PARTS);
+      if (legend && !entry.text) {
+        this.entries[index] = { ...entry, text: bareLabel(legend), unlabelled: false };
+        return;
+      }
       let at = index - 1;
       while (at > Math.max(0, index - WIDGET_PARTS) && isTool(this.entries[at])) at -= 1;
       const above = this.entries[at];
@@ -1715,6 +1739,14 @@ var exported = (() => {
         this.entries[index] = { ...entry, text: bareLabel(above.text) };
       else return;
       this.entries[index] = { ...this.entries[index], unlabelled: false };
+    }
+    /** @param {number} index */
+    #nameByPlaceholder(index) {
+      const entry = this.entries[index];
+      if (entry.text || !isField(entry)) return;
+      const isIt = (at2) => !this.used.has(at2) && isPlaceholderOf(entry, this.entries[at2]);
+      const at = [index + 1, index - 1].find(isIt);
+      if (at !== void 0) this.#adopt(index, at);
     }
     /** @param {number} index */
     #nameByColumn(index) {
@@ -3705,7 +3737,8 @@ var exported = (() => {
     if (isWithin(field, part)) return false;
     const [box, { top, bottom }] = [boxOf(field), boxOf(part)];
     const floatsApart = /absolute|fixed/.test(getComputedStyle(part).position) && (top >= box.bottom || bottom <= box.top);
-    return floatsApart || part.matches("[role=listbox], [role=menu], [role=option], [aria-live], [role=status], [role=log]");
+    const announces = part.matches("[aria-live], [role=status], [role=log]") && !part.querySelector("button");
+    return floatsApart || announces || part.matches("[role=listbox], [role=menu], [role=option]");
   }
   function partsOf2(field, widget) {
     return [...descendants(widget)].filter(

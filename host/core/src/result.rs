@@ -194,7 +194,7 @@ pub struct StepResult {
 pub struct Decision {
     pub point: String,
     pub subject: String,
-    /// `judge`, `lock`, `selector` or `policy:NAME`.
+    /// `judge`, `lock`, `selector`, `host` or `policy:NAME`.
     pub by: String,
     #[serde(flatten)]
     pub source: JudgeNote,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use jevhost_core::result::Decision;
 use jevhost_core::text::quoted;
-use jevhost_core::{Reason, Target, Typed};
+use jevhost_core::{Node, Reason, Target, Typed};
 use parking_lot::Mutex;
 
 use crate::failure::{Failure, Result};
@@ -16,6 +16,8 @@ use crate::policy::{Decided, DecisionRequest, Offer, PolicyRunner, Ruling};
 use crate::target::{Locator, Operation, Query, ResolvedTarget};
 
 const NAMED_IN_MESSAGE: usize = 4;
+/// A verdict may leave some out of a longer list.
+const MOST_SAME_LINKS: usize = 4;
 
 /// What one look at the page gave.
 pub(crate) enum Resolution {
@@ -77,6 +79,23 @@ impl Resolver {
         request.extras.extend(patient.then(|| ("patient", true.to_string())));
         let subject = request.subject.clone();
         let decided = self.policies.decide_one(search.seen, request).await?;
+        if locator.operation == Operation::Click
+            && let Some(n) = same_link(search, &decided).await?
+        {
+            let (point, by, status) = ("target".into(), "host".into(), "decided".into());
+            let (chosen, why) = (Some(search.seen.page.describe(n)), "the links that fit have one address".into());
+            self.policies.recorder.note_decision(Decision {
+                point,
+                subject,
+                by,
+                status,
+                chosen,
+                why,
+                ..Decision::default()
+            });
+            let (found, judged) = (ResolvedTarget::at(search.seen, n)?, decided.judged);
+            return Ok(Resolution::One(ResolvedTarget { locator: Some(locator.clone()), judged, ..found }));
+        }
         resolution(search, locator, &subject, &decided, decided.judged)
     }
 
@@ -136,6 +155,29 @@ impl Resolver {
         let chosen = n.map(|n| seen.page.describe(n));
         self.policies.recorder.note_decision(Decision { point, subject, by, status, chosen, ..Decision::default() });
     }
+}
+
+/// The first of several links that fit equally, if they are one target. Policies are not shown the query that may differ.
+async fn same_link(Search { driver, seen, .. }: Search<'_>, decided: &Decided) -> Result<Option<u32>> {
+    let nodes = decided.nodes().filter_map(|n| seen.capture.tree.get(n)).collect_vec();
+    let record = |node: &&Node| {
+        seen.page.ancestors(node.n).find(|outer| outer.has_role(&["row", "card", "article"])).map(|it| it.n)
+    };
+    let are_alike = decided.ruling == Ruling::Ambiguous
+        && (2..=MOST_SAME_LINKS).contains(&nodes.len())
+        && nodes.iter().all(|node| node.link.is_some() && record(node).is_none())
+        && nodes.iter().map(|node| &node.text).all_equal();
+    if !are_alike {
+        return Ok(None);
+    }
+    let handles = nodes.iter().filter_map(|node| seen.capture.handle(node.n)).collect_vec();
+    let attributes = driver.adapter().await?.attributes(&handles).await?;
+    let address = attributes.into_iter().map(|own| own?.href).all_equal_value().ok().flatten();
+    // A link to the page itself is a script's button, and its address says nothing.
+    let without_fragment = |url: &str| url.split('#').next().map(str::to_owned);
+    let leads_away =
+        |url: &String| url.starts_with("http") && without_fragment(url) != without_fragment(&seen.capture.url);
+    Ok(address.filter(leads_away).and(nodes.first()).map(|first| first.n))
 }
 
 fn resolution(

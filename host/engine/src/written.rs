@@ -32,6 +32,11 @@ pub(crate) fn toggled(node: &Node) -> Option<bool> {
 /// Without the arrow, flag or cross that a dropdown draws beside its choice.
 fn bare(text: &str) -> String {
     let words = text.trim_matches(|c: char| !c.is_alphanumeric() && !c.is_ascii_graphic());
+    // A sign that stands apart, as in `# garden`, is a mark of the chip.
+    let is_marked = |(sign, rest): &(&str, &str)| {
+        sign.chars().count() == 1 && sign.starts_with(['#', '@', '*']) && !rest.is_empty()
+    };
+    let words = words.split_once(' ').filter(is_marked).map_or(words, |(_, rest)| rest);
     fold(if words.is_empty() { text } else { words })
 }
 

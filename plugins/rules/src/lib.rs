@@ -3,6 +3,7 @@
 mod budgets;
 mod glob;
 mod hours;
+mod routes;
 mod synonyms;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use serde::Deserialize;
 use budgets::BudgetRule;
 use glob::{Glob, RequestGlob};
 use hours::Hours;
+use routes::Routes;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -23,6 +25,7 @@ struct Rules {
     synonyms: BTreeMap<String, String>,
     vocabularies: BTreeMap<String, Vec<String>>,
     labels: Vec<Label>,
+    routes: Routes,
     deny: Vec<Glob>,
     approve: Vec<Glob>,
     read_only: bool,
@@ -72,6 +75,7 @@ impl Policy for Rules {
         for (place, rule) in rules.budgets.iter().enumerate() {
             rule.check().map_err(|why| format!("setting `budgets[{place}]`: {why}"))?;
         }
+        rules.routes.check()?;
         Ok(rules)
     }
 
@@ -97,16 +101,18 @@ impl Policy for Rules {
         self.vocabularies.keys().cloned().collect()
     }
 
-    fn revise(&self, _: &Task, draft: &Draft) -> Result<Option<Edit>> {
+    fn revise(&self, task: &Task, draft: &Draft) -> Result<Option<Edit>> {
         let subject = synonyms::replace(&draft.subject, &self.synonyms);
         let entries = draft.vocabulary.as_ref().and_then(|name| self.vocabularies.get(name));
+        let hints = self.routes.hints(task, draft, subject.as_ref().unwrap_or(&draft.subject));
         let why = match (&subject, entries) {
             (Some(subject), _) => format!("in this site's words: {subject}"),
             (None, Some(_)) => "it defines this vocabulary".into(),
+            (None, None) if !hints.is_empty() => "it knows the way".into(),
             (None, None) => return Ok(None),
         };
         let options = entries.into_iter().flatten().map(|entry| Alternative::new(entry, entry)).collect();
-        Ok(Some(Edit { subject, options, why, ..Edit::default() }))
+        Ok(Some(Edit { subject, options, hints, why, ..Edit::default() }))
     }
 
     fn review(&self, task: &Task, intent: &Intent, _: &Answers) -> Result<Review> {

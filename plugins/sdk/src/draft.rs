@@ -1,6 +1,6 @@
 //! What the host needs decided, how a policy may change it, and the verdict.
 
-use crate::bindings::{convert, decider, extra, flag, wit};
+use crate::bindings::{convert, decider, extra, flag, flagged, wit};
 use crate::{Alternative, Node, Pool, Query, Question, Shape, find};
 
 /// Something to be decided, in the caller's words, with the edits of the policies so far already applied.
@@ -23,6 +23,8 @@ pub struct Draft {
     pub node: Option<u32>,
     /// The host will still wait for the page, so [`Status::Later`] may spare a question.
     pub patient: bool,
+    /// The `effect` is that of a guess, whose writes the host will stop.
+    pub is_guess: bool,
     /// The caller's own text is judged, and the page is empty.
     pub judges_text: bool,
     /// The query of an earlier verdict on it, which a lock has kept.
@@ -72,6 +74,7 @@ impl From<wit::Draft> for Draft {
             operation: extra(&draft.extras, "operation"),
             node: extra(&draft.extras, "node").and_then(|n| n.parse().ok()),
             patient: flag(&draft.extras, "patient"),
+            is_guess: flag(&draft.extras, "guess"),
             judges_text: extra(&draft.extras, "state").is_some_and(|state| state == "text"),
             query: extra(&draft.extras, "query"),
             id: draft.id,
@@ -187,11 +190,23 @@ pub struct Verdict {
     pub why: String,
     /// All that the judge gave to it, in the policy's own words. A lock keeps this in place of the verdict, and gives it back with the draft.
     pub query: Option<String>,
+    /// For a goal's `action`: the move only leads on, so `until` does not count on the page that it brings.
+    pub leads_on: bool,
+    /// For a goal's `action`: the move is only tried, so the host stops what it would write.
+    pub is_guess: bool,
 }
 
 impl Verdict {
     pub fn new(status: Status, why: impl Into<String>) -> Self {
-        Self { status, keys: Vec::new(), probability: None, why: why.into(), query: None }
+        Self {
+            status,
+            keys: Vec::new(),
+            probability: None,
+            why: why.into(),
+            query: None,
+            leads_on: false,
+            is_guess: false,
+        }
     }
 
     pub fn decided(key: impl Into<String>, why: impl Into<String>) -> Self {
@@ -229,8 +244,9 @@ impl Verdict {
             Status::Unsure => "unsure",
             Status::Later => "later",
         };
-        let Self { keys, probability, why, query, .. } = self;
-        let extras = query.map(|query| ("query".to_owned(), query)).into_iter().collect();
+        let Self { keys, probability, why, query, leads_on, is_guess, .. } = self;
+        let query = query.map(|query| ("query".to_owned(), query));
+        let extras = query.into_iter().chain(flagged("leads-on", leads_on)).chain(flagged("guess", is_guess)).collect();
         decider::Verdict { draft, status: status.into(), keys, probability, why, extras }
     }
 }

@@ -25,6 +25,10 @@ pub struct Task {
     pub slots: Option<Slots>,
     /// The time, if the policy has a `time_zone`.
     pub now: Option<Time>,
+    /// False in a goal that runs with `--judge none`, where any question is an error.
+    pub has_judge: bool,
+    /// After a goal's save, the page was loaded again, and shows each control that the goal switched as it was left.
+    pub has_kept_settings: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +57,8 @@ impl From<wit::Task> for Task {
             last,
             language,
             slots,
+            has_judge: !flag(&extras, "no-judge"),
+            has_kept_settings: flag(&extras, "kept-settings"),
             now: Time::from_extras(&extras),
         }
     }
@@ -70,6 +76,8 @@ pub struct Input {
     pub saved: bool,
     /// It is text that the task quotes, which need not be typed anywhere.
     pub quoted: bool,
+    /// It is a quotation that names a record, and the site no longer has that record after the save.
+    pub gone: bool,
     pub readback: Readback,
     /// The nodes that show it now.
     pub shown_in: Vec<u32>,
@@ -91,7 +99,8 @@ impl From<wit::Input> for Input {
             _ => Readback::Unobserved,
         };
         let wit::Input { name, applied, shown_in, extras, .. } = input;
-        Self { name, applied, saved: flag(&extras, "saved"), quoted: flag(&extras, "quoted"), readback, shown_in }
+        let [saved, quoted, gone] = ["saved", "quoted", "gone"].map(|key| flag(&extras, key));
+        Self { name, applied, saved, quoted, gone, readback, shown_in }
     }
 }
 
@@ -100,14 +109,19 @@ impl From<wit::Input> for Input {
 #[non_exhaustive]
 pub struct Event {
     pub operation: String,
-    /// As it was then.
+    /// As it was then. For `back`, it is the target of the move that was undone.
     pub target: Option<Node>,
     pub commit: bool,
+    /// As its verdict said.
+    pub leads_on: bool,
+    pub is_guess: bool,
 }
 
 impl From<wit::Event> for Event {
     fn from(event: wit::Event) -> Self {
-        Self { operation: event.operation, target: event.target.map(Into::into), commit: event.commit }
+        let wit::Event { operation, target, commit, extras } = event;
+        let [leads_on, is_guess] = ["leads-on", "guess"].map(|key| flag(&extras, key));
+        Self { operation, target: target.map(Into::into), commit, leads_on, is_guess }
     }
 }
 

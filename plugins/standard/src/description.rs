@@ -116,6 +116,8 @@ pub fn readings(sentence: &str) -> Vec<Reading<'_>> {
     readings.extend(phrases(sentence, ""));
     let placed: Vec<_> = around(sentence, PREPOSITIONS).filter(|(_, place)| !place.is_empty()).collect();
     readings.extend(placed.into_iter().rev().flat_map(|(head, place)| phrases(head, place)));
+    let owned = without_article(sentence).split_once("'s ").or_else(|| without_article(sentence).split_once("’s "));
+    readings.extend(owned.into_iter().flat_map(|(owner, name)| phrases(name, owner)));
     readings.dedup_by(|a, b| a.name == b.name && a.roles == b.roles && a.place == b.place);
     readings
 }

@@ -1,10 +1,17 @@
 //! `option`: which entry of a list is the wanted value. A near one is never taken in its place.
 
-use jevhost_sdk::{Decision, Verdict};
-use jevhost_text::fold;
+use jevhost_sdk::{Decision, Verdict, find};
+use jevhost_text::{fold, words};
 
 use crate::case::Case;
 use crate::pick;
+
+#[rustfmt::skip]
+const MAKING: &[&str] = &[
+    "create", "add", "new", "use", "erstellen", "hinzufügen", "anlegen", "créer", "ajouter", "crear", "añadir", "crea",
+    "aggiungi", "criar", "adicionar", "aanmaken", "toevoegen", "utwórz", "dodaj", "создать", "добавить", "を作成", "创建",
+];
+const OFFER_WORDS: usize = 4;
 
 pub fn decide(case: &Case) -> Decision {
     let wanted = case.draft.subject.trim();
@@ -17,6 +24,10 @@ pub fn decide(case: &Case) -> Decision {
     if options.is_empty() {
         options = pick::offered(case, &case.draft.candidates().containing(wanted));
         options.retain(|option| is_decorated(&option.text, wanted));
+    }
+    if options.is_empty() && is_typed(wanted) {
+        options = pick::offered(case, &case.draft.candidates().containing(wanted));
+        options.retain(|option| offers_to_make(&option.text, wanted));
     }
     pick::prefer(&mut options, |option| option.text == wanted);
     pick::prefer(&mut options, |option| option.has_role(&["option", "radio", "menuitemradio", "menuitem"]));
@@ -36,9 +47,39 @@ fn is_decorated(option: &str, wanted: &str) -> bool {
     fold(option).trim_matches(is_picture) == fold(wanted)
 }
 
+fn is_typed(wanted: &str) -> bool {
+    let fields = find().roles(&["combobox", "textbox", "searchbox"]).all();
+    fields.iter().any(|field| field.value.as_deref() == Some(wanted))
+}
+
+/// `Create "garden"` or `garden (new)`. Only such a word tells it from `No results for "garden"`.
+fn offers_to_make(option: &str, wanted: &str) -> bool {
+    let Some((before, after)) = option.split_once(wanted) else { return false };
+    let is_quoted = before.trim_end().ends_with(['"', '“', '„', '«', '「', '\'', ':']);
+    let ends_whole = !after.trim_start().starts_with(char::is_alphanumeric);
+    let is_set_off = is_quoted || before.is_empty() && after.starts_with(" (") || before.trim() == "+";
+    let rest = words(&format!("{before} {after}"));
+    let makes = rest.iter().any(|word| MAKING.contains(&word.as_str())) || before.starts_with('+');
+    is_set_off && ends_whole && makes && rest.len() <= OFFER_WORDS
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_an_offer_to_make_the_value_is_that_value() {
+        for (option, expected) in [
+            ("Create \"kelp\"", true),
+            ("„kelp“ erstellen", true),
+            ("kelp (new tag)", true),
+            ("No results for \"kelp\"", false),
+            ("Create \"kelp beds\"", false),
+            ("New kelp", false),
+        ] {
+            assert_eq!(offers_to_make(option, "kelp"), expected, "{option}");
+        }
+    }
 
     #[test]
     fn a_picture_is_decoration_and_a_sign_is_not() {

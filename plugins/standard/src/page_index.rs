@@ -17,7 +17,7 @@ pub const ANY_RECORD: &[&str] = &["row", "item", "entry", "record", "result", "c
 const SPARE_WORDS: usize = 2;
 
 /// So many nodes may stand between two cards of one list, as a date does.
-const BETWEEN_CARDS: u32 = 2;
+pub const BETWEEN_CARDS: u32 = 2;
 
 pub struct PageIndex {
     pub nodes: Vec<Node>,

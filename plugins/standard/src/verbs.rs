@@ -46,6 +46,11 @@ pub fn is_plain(term: &Term) -> bool {
     [CREATING, EDITING, OPENING, SAVING, GENERAL].iter().any(|class| is_form_of(term, class))
 }
 
+/// It is one of the English verbs that are known here.
+pub fn is_known(term: &Term) -> bool {
+    [CREATING, EDITING, OPENING, SAVING, ACTIONS, REMOVING, SEARCHING, DECLINING].iter().any(|it| is_form_of(term, it))
+}
+
 pub fn is_button(node: &Node) -> bool {
     node.has_role(&["button", "clickable"]) && !node.is_field()
 }

@@ -54,3 +54,13 @@ export function colourOf(colour) {
   }
   return found;
 }
+
+/**
+ * Whether text of this colour is faint on a light ground and on a dark one.
+ * @param {string} colour
+ */
+export function isGrey(colour) {
+  const [red, green, blue, alpha] = channelsOf(colour);
+  const [least, most] = [Math.min(red, green, blue), Math.max(red, green, blue)];
+  return alpha < 0.65 || (most - least < 0.15 && least > 0.4 && most < 0.8);
+}

@@ -1,4 +1,5 @@
 // How a text reads and lies, as the label of a control to which nothing ties it.
+import { isGrey } from "./colours.js";
 import { boxOf, closest, elementOf, isWithin } from "./dom.js";
 
 const LONGEST_NAME = 60;
@@ -108,4 +109,31 @@ export function isDrawnIn(field, text) {
     isWithin(text.node, border) &&
     !elementOf(text.node).closest("label")
   );
+}
+
+/**
+ * Grey words that lie on an empty field. A dropdown draws its choice in the same place, in a stronger colour.
+ * @param {Entry} field
+ * @param {Entry | undefined} text
+ */
+export function isPlaceholderOf(field, text) {
+  if (!text?.run || !["text", "clickable"].includes(text.role) || !field.state?.includes("empty")) return false;
+  const box = boxOf(elementOf(field.node));
+  const isOnIt = shareLine(boxOfEntry(text), box) && floatsOver(text, box);
+  return isOnIt && isGrey(getComputedStyle(elementOf(text.run[0])).color);
+}
+
+/**
+ * The legend of a group whose only field to write in is this one, with nothing but tabs and tools before it.
+ * @param {Entry[]} entries
+ * @param {number} index
+ * @param {number} reach
+ */
+export function legendOver(entries, index, reach) {
+  const isTool = (/** @type {Entry} */ { role, text }) =>
+    ["link", "button", "clickable", "tab"].includes(role) || (!text && role !== "textbox");
+  const group = entries.slice(Math.max(0, index - reach), index).findLast((entry) => !isTool(entry));
+  if (group?.role !== "group" || !(group.node instanceof HTMLFieldSetElement)) return undefined;
+  const fields = group.node.querySelectorAll("textarea, select, input:not([type=checkbox], [type=hidden], [type=file])");
+  return fields.length <= 1 && isWithin(entries[index].node, group.node) ? group.text : undefined;
 }

@@ -7,6 +7,8 @@ import {
   isDrawnIn,
   isInLabel,
   isInstruction,
+  isPlaceholderOf,
+  legendOver,
   liesBeside,
   liesUnder,
   looksLikeDropdown,
@@ -46,6 +48,7 @@ export class Neighbours {
     for (const index of fields) if (this.entries[index].unlabelled) this.#nameEditor(index);
     for (const index of fields) if (isToggle(index)) this.#nameToggle(index);
     for (const index of fields) if (!isToggle(index)) this.#nameField(index);
+    for (const index of fields) if (!isToggle(index)) this.#nameByPlaceholder(index);
   }
 
   /**
@@ -186,6 +189,11 @@ export class Neighbours {
     if (entry.input !== "editor" && entry.input !== "textarea") return;
     const isTool = (/** @type {Entry} */ part) =>
       part.role === "button" || part.role === "clickable" || toolbarOf(part) !== null;
+    const legend = legendOver(this.entries, index, WIDGET_PARTS);
+    if (legend && !entry.text) {
+      this.entries[index] = { ...entry, text: bareLabel(legend), unlabelled: false };
+      return;
+    }
     let at = index - 1;
     while (at > Math.max(0, index - WIDGET_PARTS) && isTool(this.entries[at])) at -= 1;
     const above = this.entries[at];
@@ -197,6 +205,15 @@ export class Neighbours {
       this.entries[index] = { ...entry, text: bareLabel(above.text) };
     else return;
     this.entries[index] = { ...this.entries[index], unlabelled: false };
+  }
+
+  /** @param {number} index */
+  #nameByPlaceholder(index) {
+    const entry = this.entries[index];
+    if (entry.text || !isField(entry)) return;
+    const isIt = (/** @type {number} */ at) => !this.used.has(at) && isPlaceholderOf(entry, this.entries[at]);
+    const at = [index + 1, index - 1].find(isIt);
+    if (at !== undefined) this.#adopt(index, at);
   }
 
   /** @param {number} index */

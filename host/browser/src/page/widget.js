@@ -36,9 +36,9 @@ function isList(field, part) {
   const [box, { top, bottom }] = [boxOf(field), boxOf(part)];
   const floatsApart =
     /absolute|fixed/.test(getComputedStyle(part).position) && (top >= box.bottom || bottom <= box.top);
-  return (
-    floatsApart || part.matches("[role=listbox], [role=menu], [role=option], [aria-live], [role=status], [role=log]")
-  );
+  // An announcement has no button, and a chip that is marked as a status has one.
+  const announces = part.matches("[aria-live], [role=status], [role=log]") && !part.querySelector("button");
+  return floatsApart || announces || part.matches("[role=listbox], [role=menu], [role=option]");
 }
 
 /**

@@ -32,8 +32,9 @@ pub(crate) async fn execute(cx: &StepContext<'_>, request: ActionRequest<'_>) ->
     let mut sent = if purpose == Purpose::Activate { cx.unsent.take() } else { Vec::new() };
     recheck(cx, &mut sent).await?;
     let before = cx.page.observer.latest();
+    let deadline = cx.deadline_in(request.patience.map_or(cx.timeout(), |patience| patience.min(cx.timeout())));
     let attempts = tokio::sync::Mutex::new(Attempts { request, sent, is_stale: false, clearing_clicks: 0 });
-    let effects = cx.wait_until(&cx.deadline(), || async { attempts.lock().await.next(cx).await }).await?;
+    let effects = cx.wait_until(&deadline, || async { attempts.lock().await.next(cx).await }).await?;
     if matches!(purpose, Purpose::Activate | Purpose::Manipulate) {
         await_step_answers(cx).await?;
         let Attempts { request, sent, .. } = attempts.into_inner();

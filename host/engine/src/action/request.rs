@@ -1,5 +1,7 @@
 //! What a step asks to have done.
 
+use std::time::Duration;
+
 use jevhost_core::{Action, Call, Gesture, Target};
 
 use crate::target::{Operation, ResolvedTarget};
@@ -36,6 +38,8 @@ pub(crate) struct ActionRequest<'a> {
     pub(super) related: Vec<ResolvedTarget>,
     pub(super) commits: bool,
     pub(super) settles: bool,
+    /// How long the target may take to be ready, if that is less than the step's timeout.
+    pub(super) patience: Option<Duration>,
 }
 
 impl<'a> ActionRequest<'a> {
@@ -79,7 +83,7 @@ impl<'a> ActionRequest<'a> {
             Navigate | Tab => Purpose::Leave,
             Scroll | Within | Inspect => Purpose::View,
         };
-        Self { subject, operation, purpose, related: Vec::new(), commits: false, settles: true }
+        Self { subject, operation, purpose, related: Vec::new(), commits: false, settles: true, patience: None }
     }
 
     /// For a key or a click that only serves to set a control.
@@ -105,6 +109,10 @@ impl<'a> ActionRequest<'a> {
     /// Whether to wait for the page afterwards.
     pub fn settling(self, settles: bool) -> Self {
         Self { settles, ..self }
+    }
+
+    pub fn waiting_at_most(self, patience: Option<Duration>) -> Self {
+        Self { patience, ..self }
     }
 
     pub(super) fn target(&self) -> Option<&ResolvedTarget> {

@@ -18,6 +18,8 @@ const WAIT_FOR_NAME: Duration = Duration::from_millis(600);
 const WAIT_FOR_ONE: Duration = Duration::from_secs(1);
 /// How long a page may stay as it is before a target that is unsure on it is given up.
 const WAIT_AT_REST: Duration = Duration::from_secs(2);
+/// An earlier request with no answer has failed, or is a long poll.
+const LATEST_REQUESTS: usize = 3;
 
 impl StepContext<'_> {
     pub fn locator(&self, target: &Target, operation: Operation) -> Result<Locator> {
@@ -71,19 +73,21 @@ impl StepContext<'_> {
     /// The judge would say the same of the same page, so a doubt ends the wait once nothing more is on its way.
     /// A step with a `timeout` of its own expects a slow page, and waits on.
     fn unless_at_rest<T>(&self, probe: Probe<T>, seen: &Observation, rest: &Rest, waited: Duration) -> Probe<T> {
-        let is_loading = || {
-            let log = self.page.opened().map(|adapter| adapter.requests()).unwrap_or_default();
-            seen.page.is_busy(None) || log.requests.last().is_some_and(|last| last.status.is_none())
-        };
         match probe {
             Probe::RetryWithin(limit, failure)
                 if failure.reason == Reason::Unsure && self.modifiers.timeout.is_none() =>
             {
-                let since = rest.since(seen, is_loading(), waited);
+                let since = rest.since(seen, self.is_loading(seen), waited);
                 Probe::RetryWithin(limit.min(since + WAIT_AT_REST), failure)
             }
             other => other,
         }
+    }
+
+    /// The page says that it is busy, or one of its latest requests has no answer yet.
+    pub fn is_loading(&self, seen: &Observation) -> bool {
+        let log = self.page.opened().map(|adapter| adapter.requests()).unwrap_or_default();
+        seen.page.is_busy(None) || log.requests.iter().rev().take(LATEST_REQUESTS).any(|it| it.status.is_none())
     }
 
     /// Whether to go on waiting for an exact name. A busy page, or a run with no judge, gets nearly the whole timeout.

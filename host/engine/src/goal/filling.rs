@@ -26,6 +26,12 @@ const MOST_WRITES: u32 = 2;
 impl GoalRun<'_> {
     /// In the page's order, as a person would: a later field may depend on an earlier one.
     pub(super) async fn fill(&mut self, seen: &Observation, bindings: Vec<(usize, u32)>) -> Result<GoalState> {
+        if self.blank_form.is_none() {
+            self.close_menu_before(seen, bindings.first().map(|(_, n)| *n)).await?;
+        }
+        self.end_guess();
+        self.reconsider_until(false).await?;
+        self.blank_form.get_or_insert_with(|| seen.clone());
         self.note_named(seen.capture.tree.nodes());
         let mut unconfirmed = Vec::new();
         for (index, n) in bindings.into_iter().sorted_by_key(|(_, n)| *n) {

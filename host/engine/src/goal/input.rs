@@ -44,6 +44,8 @@ pub(super) struct Input {
     pub is_quoted: bool,
     /// It is a quotation, and names something that the goal has worked on.
     pub is_found: bool,
+    /// It names a record that the site no longer has.
+    pub is_gone: bool,
     pub placed: Option<Placed>,
     pub writes: u32,
     pub is_saved: bool,
@@ -62,6 +64,7 @@ impl Input {
             expected,
             is_quoted,
             is_found: false,
+            is_gone: false,
             placed: None,
             writes: 0,
             is_saved: false,
@@ -129,6 +132,13 @@ impl Input {
         nodes.iter().flat_map(|node| node.value.iter().chain([&node.text])).any(|text| self.is_in(text))
     }
 
+    /// The text holds it, and does not go on with more words of a longer name.
+    pub fn is_named_by(&self, text: &str) -> bool {
+        let (text, name) = (fold(text), self.values.first().map(|value| fold(value.expose())).unwrap_or_default());
+        let goes_on = |rest: &str| rest.trim_start_matches([' ', '-', '_']).starts_with(char::is_alphanumeric);
+        self.is_in(&text) && text.match_indices(&name).any(|(at, _)| !goes_on(&text[at + name.len()..]))
+    }
+
     /// Whether a field or a cell that is meant for this input holds it. `None` if that cannot be told.
     pub fn fills(&self, tree: &Tree, slot: &Node, page: &Locale) -> Option<Match> {
         let (value, expected) = self.values.first().zip(self.expected.first())?;
@@ -152,7 +162,8 @@ impl Input {
         let inner = tree.subtree(slot.n).iter().filter(|node| !is_control || is_chosen(node));
         let shown: Vec<&str> = inner.map(|node| node.text.as_str()).chain(slot.value.as_deref()).collect();
         let holds = |expected: &Expected| {
-            let each = |text: &&str| expected.shown_by(text, page).max(abridges(text, expected.text()).into());
+            let is_rewritten = |text: &str| abridges(text, expected.text()) || tells_hours(text, expected.text());
+            let each = |text: &&str| expected.shown_by(text, page).max(is_rewritten(text).into());
             shown.iter().map(each).max().unwrap_or(Match::Different)
         };
         let held = self.expected.iter().map(holds).min()?;
@@ -170,7 +181,8 @@ impl Input {
     }
 
     pub fn for_policies(&self) -> wit::Input {
-        let flags = [("saved", self.is_saved), ("quoted", self.is_quoted)].into_iter().filter(|(_, is_set)| *is_set);
+        let flags = [("saved", self.is_saved), ("quoted", self.is_quoted), ("gone", self.is_gone)];
+        let flags = flags.into_iter().filter(|(_, is_set)| *is_set);
         let readback = if self.readback == Readback::Ambiguous { Readback::Unobserved } else { self.readback };
         wit::Input {
             name: self.name.clone(),
@@ -192,6 +204,19 @@ fn abridges(shown: &str, value: &str) -> bool {
     let start =
         shown.strip_suffix('…').or_else(|| shown.strip_suffix("...")).filter(|start| start.len() >= SHORTEST_EXCERPT);
     start.is_some_and(|start| value.starts_with(start.trim_end())) || shown.split(", ").any(|item| item == value)
+}
+
+/// `1:30` for 1.5 hours.
+fn tells_hours(shown: &str, value: &str) -> bool {
+    let minutes = || {
+        let (hours, rest) = shown.trim().split_once(':')?;
+        let (minutes, unit) = rest.split_at_checked(2)?;
+        let is_bare = !unit.contains(|c: char| c.is_numeric()) && !fold(unit).ends_with('m');
+        let minutes = minutes.parse::<u32>().ok().filter(|minutes| *minutes < 60 && is_bare)?;
+        Some(f64::from(hours.parse::<u32>().ok()?) * 60.0 + f64::from(minutes))
+    };
+    let hours = value.trim().replace(',', ".").parse::<f64>().ok();
+    minutes().zip(hours).is_some_and(|(minutes, hours)| (hours * 60.0 - minutes).abs() <= 0.5)
 }
 
 pub(super) fn goal_inputs(cx: &StepContext<'_>, goal: &Goal) -> Result<Vec<Input>> {

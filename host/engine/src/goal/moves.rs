@@ -24,17 +24,46 @@ pub(super) enum Verb {
     PressEnter,
     PressEscape,
     Scroll,
-    /// Type the task's first quotation that is still to be found, and press Enter.
+    /// Type a quotation of the task that is still to be found, and press Enter.
     Search,
+    /// Load the page again that the goal last left.
+    Back,
+}
+
+/// What the policies expect of a move.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Expectation {
+    /// It only leads on, so the task is not done on the page that it brings.
+    pub leads_on: bool,
+    /// It is only tried, so it may not write, and the goal goes on if it cannot be made.
+    pub is_guess: bool,
+}
+
+impl Expectation {
+    pub fn of(extras: &wit::Extras) -> Self {
+        let [leads_on, is_guess] = ["leads-on", "guess"].map(|key| wit::extra(extras, key).is_some());
+        Self { leads_on, is_guess }
+    }
+
+    pub fn extras(self) -> wit::Extras {
+        let flags = [("leads-on", self.leads_on), ("guess", self.is_guess)].into_iter().filter(|(_, is_set)| *is_set);
+        flags.map(|(key, _)| (key.to_owned(), true.to_string())).collect()
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Move {
     pub verb: Verb,
     pub n: Option<u32>,
+    /// For a search: which of the quotations that are still to be found.
+    pub sought: usize,
 }
 
 impl Move {
+    pub fn new(verb: Verb, n: Option<u32>) -> Self {
+        Self { verb, n, sought: 0 }
+    }
+
     /// A node of the pool is used in the one way that suits it.
     pub fn on(node: &Node) -> Self {
         let verb = match node.role.as_str() {
@@ -43,34 +72,40 @@ impl Move {
             _ if node.is(State::Checked) || node.is(State::Pressed) => Verb::Uncheck,
             _ => Verb::Check,
         };
-        Self { verb, n: Some(node.n) }
+        Self::new(verb, Some(node.n))
     }
 
-    /// From a verdict's key: `n5`, `hover:n5` or `scroll`.
+    /// From a verdict's key: `n5`, `hover:n5`, `scroll`, or `search:n5:1` for the second quotation.
     pub fn from_key(seen: &Observation, key: &str) -> Option<Self> {
         if let Some(n) = node_of_key(key) {
             return seen.page.get(n).map(Self::on);
         }
         let (verb, node) = key.split_once(':').unwrap_or((key, ""));
-        Some(Self { verb: verb.parse().ok()?, n: node_of_key(node) })
+        let (node, sought) = node.split_once(':').unwrap_or((node, "0"));
+        Some(Self { verb: verb.parse().ok()?, n: node_of_key(node), sought: sought.parse().ok()? })
     }
 
     pub fn in_words(self, seen: &Observation) -> String {
         [self.verb.to_string()].into_iter().chain(self.n.map(|n| seen.page.label(n))).join(" ")
     }
 
-    fn alternative(self, seen: &Observation) -> wit::Alternative {
-        let key = self.n.map_or_else(|| self.verb.to_string(), |n| format!("{}:n{n}", self.verb));
-        wit::Alternative {
-            node: self.n,
-            operation: Some(self.verb.to_string()),
-            ..wit::Alternative::new(key, self.in_words(seen))
-        }
+    /// `sought` are the names of the quotations that are still to be found.
+    fn alternative(self, seen: &Observation, sought: &[&str]) -> wit::Alternative {
+        let node = self.n.map(|n| format!("n{n}"));
+        let which = (self.sought > 0).then(|| self.sought.to_string());
+        let key = [self.verb.to_string()].into_iter().chain(node).chain(which).join(":");
+        let words = match self.verb {
+            Verb::Search => format!("{} for {}", self.in_words(seen), sought.get(self.sought).unwrap_or(&"")),
+            Verb::Back => "go back to the page before".to_owned(),
+            _ => self.in_words(seen),
+        };
+        wit::Alternative { node: self.n, operation: Some(self.verb.to_string()), ..wit::Alternative::new(key, words) }
     }
 }
 
 struct PastMove {
     verb: Verb,
+    sought: usize,
     label: String,
     context: String,
     url: String,
@@ -85,6 +120,8 @@ pub(super) struct MoveHistory {
     past: Vec<PastMove>,
     switched: HashSet<Handle>,
     pub words: Vec<String>,
+    /// How many of the moves went back. They do not count as steps.
+    pub returns: usize,
     /// Some move was the save, or has sent a write.
     pub has_saved: bool,
 }
@@ -130,7 +167,7 @@ impl GoalPage<'_> {
     }
 
     /// The moves that are not a node's own.
-    pub fn other_moves(&self, history: &MoveHistory, can_search: bool) -> Vec<wit::Alternative> {
+    pub fn other_moves(&self, history: &MoveHistory, sought: &[&str], can_go_back: bool) -> Vec<wit::Alternative> {
         let (page, fields) = (&self.seen.page, fields_of(self.seen));
         let is_line = |n: &u32| {
             page.get(*n)
@@ -144,22 +181,45 @@ impl GoalPage<'_> {
         let is_alone = |field: &&Node| {
             page.nodes().iter().filter(|other| other.form == field.form && other.is_writable()).count() == 1
         };
-        let lines = page.scope(self.scope).iter().filter(|node| can_search && is_line(&node.n) && self.is_free(node));
+        let lines = page.scope(self.scope).iter().filter(|node| is_line(&node.n) && self.is_free(node));
         let searches = lines
             .take(MOST_OF_A_KIND)
             .filter(|field| field.role == "searchbox" || field.form.is_none() || is_alone(field));
-        let has_popup = page.nodes().iter().any(|node| node.has_role(&["dialog", "menu"]));
-        let moves = (last_typed.map(|n| Move { verb: Verb::PressEnter, n: Some(n) }).into_iter())
-            .chain(menus.take(MOST_OF_A_KIND).map(|node| Move { verb: Verb::Hover, n: Some(node.n) }))
-            .chain(searches.map(|field| Move { verb: Verb::Search, n: Some(field.n) }))
-            .chain(has_popup.then_some(Move { verb: Verb::PressEscape, n: None }))
-            .chain([Move { verb: Verb::Scroll, n: None }]);
-        moves.filter(|next| !history.has(self, &fields, *next)).map(|next| next.alternative(self.seen)).collect()
+        let searches = searches.cartesian_product(0..sought.len().min(MOST_OF_A_KIND)).map(|(field, sought)| Move {
+            verb: Verb::Search,
+            n: Some(field.n),
+            sought,
+        });
+        let has_popup = page.nodes().iter().any(|node| node.has_role(&["dialog", "menu"]) || node.is(State::Popup));
+        let moves = (last_typed.map(|n| Move::new(Verb::PressEnter, Some(n))).into_iter())
+            .chain(menus.take(MOST_OF_A_KIND).map(|node| Move::new(Verb::Hover, Some(node.n))))
+            .chain(searches)
+            .chain(has_popup.then_some(Move::new(Verb::PressEscape, None)))
+            .chain([Move::new(Verb::Scroll, None)])
+            .filter(|next| !history.has(self, &fields, *next))
+            .chain(can_go_back.then_some(Move::new(Verb::Back, None)));
+        moves.map(|next| next.alternative(self.seen, sought)).collect()
     }
 }
 
 impl MoveHistory {
     pub fn note(&mut self, page: &GoalPage, made: Move, saves: bool) {
+        self.rule_out(page, made, saves);
+        self.words.push(made.in_words(page.seen));
+        self.returns += usize::from(made.verb == Verb::Back);
+    }
+
+    /// For a guess that is not made, as it may save.
+    pub fn pass_over(&mut self, page: &GoalPage, guess: Move) {
+        self.rule_out(page, guess, false);
+    }
+
+    /// The moves that count against `max_steps`.
+    pub fn steps(&self) -> usize {
+        self.past.len() - self.returns
+    }
+
+    fn rule_out(&mut self, page: &GoalPage, made: Move, saves: bool) {
         let GoalPage { seen, applied, .. } = *page;
         let n = made.n.unwrap_or_default();
         if matches!(made.verb, Verb::Check | Verb::Uncheck) {
@@ -167,8 +227,7 @@ impl MoveHistory {
         }
         let (tree, fields) = (&seen.capture.tree, (!saves).then(|| fields_of(seen)));
         let (label, context, url) = (tree.label(n), tree.context(n), seen.capture.url.clone());
-        self.past.push(PastMove { verb: made.verb, label, context, url, fields, applied });
-        self.words.push(made.in_words(seen));
+        self.past.push(PastMove { verb: made.verb, sought: made.sought, label, context, url, fields, applied });
     }
 
     fn has(&self, page: &GoalPage, fields: &str, next: Move) -> bool {
@@ -181,7 +240,7 @@ impl MoveHistory {
             }
         };
         let is_same = |old: &PastMove| {
-            (old.verb, old.applied) == (next.verb, page.applied)
+            (old.verb, old.sought, old.applied) == (next.verb, next.sought, page.applied)
                 && old.label == capture.tree.label(n)
                 && is_same_place(old)
         };

@@ -1,15 +1,16 @@
 //! Deciding, on one page, which inputs to write or which move to make.
 
 use itertools::Itertools;
-use jevhost_core::{Reason, State};
+use jevhost_core::{Node, Reason, State};
 use jevhost_policy::wit;
 use url::Url;
 
 use super::filling::missing_values;
 use super::input::Input;
-use super::moves::{GoalPage, Move, Verb};
+use super::moves::{Expectation, GoalPage, Move, Verb};
 use super::run::{GRACE, GoalRun};
 use super::state::{GoalState, Phase, PlannedMove, Unbound};
+use super::trail::subject_of;
 use crate::context::{Probe, SkipUnchanged};
 use crate::failure::{Failure, Result};
 use crate::lock::Precedence;
@@ -52,8 +53,8 @@ impl GoalRun<'_> {
             return Ok(Probe::Ready(GoalState::Fill { seen: seen.clone(), bindings }));
         }
         match action.key().and_then(|key| Move::from_key(seen, key)) {
-            Some(next) => self.plan_move(&page, next, &verdicts).await,
-            None => Ok(Probe::Retry(self.no_way_on(&page, &action, verdicts))),
+            Some(next) => self.plan_move(&page, (next, Expectation::of(&action.extras)), &verdicts).await,
+            None => Ok(Probe::Retry(self.with_obstacles(seen, self.no_way_on(&page, &action, verdicts)))),
         }
     }
 
@@ -79,32 +80,52 @@ impl GoalRun<'_> {
                 .and_then(|node| node.link.as_ref())
                 .is_none_or(|link| Url::parse(link).is_err() || self.is_own_site(link))
         });
-        let offer = Offer::Moves(controls.into(), page.other_moves(&self.history, self.sought().is_some()));
+        let sought = self.sought().map(|input| input.name.as_str()).collect_vec();
+        let can_go_back = self.trail.can_go_back() && self.is_searching();
+        let offer = Offer::Moves(controls.into(), page.other_moves(&self.history, &sought, can_go_back));
+        let hints = self.known_way.iter().map(|way| format!("Route: {}", way.join(" > "))).collect();
         // Inputs are written before any move is made.
         let precedence = if phase == Phase::BindInputs { Precedence::Fallback } else { Precedence::Leading };
         let action =
-            DecisionRequest { precedence, ..self.cx.decision_request("action", &self.task, offer, page.scope) };
+            DecisionRequest { precedence, hints, ..self.cx.decision_request("action", &self.task, offer, page.scope) };
         let requests = [action].into_iter().chain(open.iter().map(|(_, input)| bind(input))).collect_vec();
         let mut decided = self.cx.policies.decide(seen, &requests).await?.into_iter();
         let action = decided.next().ok_or_else(|| Failure::new(Reason::PolicyError, "the policies gave no verdict"))?;
         Ok((action, open.iter().map(|(index, _)| *index).zip(decided).collect()))
     }
 
+    /// It has changed nothing yet, and so may still leave any page.
+    fn is_searching(&self) -> bool {
+        !self.history.has_saved && self.switched.is_empty() && self.inputs.iter().all(|input| input.placed.is_none())
+    }
+
     /// Finds whether a move saves, and holds it back while its form is not ready to be sent.
     pub(super) async fn plan_move(
         &mut self,
         page: &GoalPage<'_>,
-        next: Move,
+        (next, expected): (Move, Expectation),
         unbound: &[Unbound],
     ) -> Result<Probe<GoalState>> {
         let seen = page.seen;
         self.check_step_limit(seen)?;
-        let saves = self.saves(seen, next).await?;
         let (tree, n) = (&seen.capture.tree, next.n.unwrap_or_default());
         let submits = next.verb == Verb::PressEnter || tree.get(n).is_some_and(|node| node.is(State::Submit));
-        let record = tree.ancestors(n).find(|outer| outer.is_record()).map(|record| record.n);
-        if next.verb != Verb::Search {
-            self.note_named(if saves && record.is_none() { tree.nodes() } else { tree.subtree(record.unwrap_or(n)) });
+        let saves = match self.saves(seen, next, expected).await {
+            Ok(false) => false,
+            Ok(true) | Err(Failure { reason: Reason::Denied, .. }) if expected.is_guess => {
+                self.history.pass_over(page, next);
+                self.note_event(seen, "skip", next.n, false);
+                return Ok(Probe::Ready(GoalState::Plan));
+            }
+            saves => saves?,
+        };
+        let subject = subject_of(tree, next);
+        self.note_named(if saves && !subject.first().is_some_and(Node::is_record) { tree.nodes() } else { subject });
+        let explores = expected.leads_on || expected.is_guess || next.verb == Verb::Back;
+        if explores && !saves && !self.has_unsaved() {
+            self.history.note(page, next, false);
+            let planned = PlannedMove { seen: seen.clone(), next, submits: false, expected };
+            return Ok(Probe::Ready(GoalState::Explore(planned)));
         }
         if saves || submits {
             if self.forget_lost_inputs().await? {
@@ -115,16 +136,17 @@ impl GoalRun<'_> {
             }
         }
         self.history.note(page, next, saves);
-        let planned = PlannedMove { seen: seen.clone(), next, submits };
+        let planned = PlannedMove { seen: seen.clone(), next, submits, expected: Expectation::default() };
         Ok(Probe::Ready(if saves { GoalState::Save(planned) } else { GoalState::Advance(planned) }))
     }
 
     /// Whether it commits the task. A move that the policies forbid ends the goal.
-    pub(super) async fn saves(&self, seen: &Observation, next: Move) -> Result<bool> {
+    pub(super) async fn saves(&self, seen: &Observation, next: Move, expected: Expectation) -> Result<bool> {
         let options = ["advance", "commit", "forbidden"].map(|key| wit::Alternative::new(key, key));
         let mut request = DecisionRequest::new("effect", &self.task, Offer::Options(options.into()));
         request.extras.push(("operation", next.verb.to_string()));
         request.extras.extend(next.n.map(|n| ("node", n.to_string())));
+        request.extras.extend(expected.is_guess.then(|| ("guess", true.to_string())));
         let effect = self.cx.policies.decide_one(seen, request).await?;
         match effect.key() {
             Some("advance") => Ok(false),
@@ -150,6 +172,10 @@ impl GoalRun<'_> {
                 Failure::new(Reason::Unsure, format!("the next action is not certain: {}{best}", action.why))
             }
             Ruling::Ambiguous => Failure::new(Reason::Ambiguous, format!("more than one action fits: {}", action.why)),
+            _ if !unbound.is_empty() && self.is_searching() => {
+                let unplaced = self.unplaced(seen, &unbound);
+                Failure { message: format!("{}, so {unplaced}", action.why), ..unplaced }
+            }
             _ if !unbound.is_empty() => self.unplaced(seen, &unbound),
             _ if self.goal.until.is_some() => {
                 Failure::new(Reason::Unverified, format!("`until` is not met, and {}", action.why))
@@ -160,7 +186,7 @@ impl GoalRun<'_> {
 
     fn check_step_limit(&self, seen: &Observation) -> Result<()> {
         let most = self.goal.max_steps.unwrap_or(DEFAULT_STEPS);
-        if self.history.words.len() < most as usize {
+        if self.history.steps() < most as usize {
             return Ok(());
         }
         Err(self.with_history(seen, Failure::new(Reason::StepLimit, format!("the goal has taken its {most} steps"))))

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::commit::Commit;
 use super::input::Readback;
-use super::moves::{Move, Verb};
+use super::moves::{Expectation, Move, Verb};
 use super::readback::Later;
 use super::run::{GRACE, GoalRun};
 use super::state::{GoalState, Phase};
@@ -43,8 +43,17 @@ impl GoalRun<'_> {
         };
         let seen = cx.page.observer.latest();
         let what = commit.made.in_words(&commit.before);
+        let objection = self.objection(&seen).filter(|_| !commit.is_sent());
+        if objection.is_some() {
+            flush_writes(cx, Deferred::TimersAndQueues).await?;
+            commit.note_requests(cx);
+        }
+        self.note_write(&commit);
         let failure = if commit.was_declined && !commit.is_sent() {
             Failure::new(Reason::Dialog, format!("the dialog after {what} was dismissed, so nothing was saved"))
+        } else if let Some(said) = objection.filter(|_| !commit.is_sent() && commit.changes(&seen).is_empty()) {
+            cx.ledger.note_nothing_sent(false);
+            Failure::new(Reason::Rejected, format!("{what} sent nothing, and the page says {said}"))
         } else if !commit.is_sent() && commit.changes(&seen).is_empty() {
             Failure::new(
                 Reason::EffectUnknown,
@@ -55,7 +64,7 @@ impl GoalRun<'_> {
         } else if let Some(state) = self.look_further(&mut commit, &seen).await? {
             return Ok(state);
         } else {
-            let remedy = if self.has_unsaved() { "" } else { "; a task with no values needs `until`" };
+            let remedy = if self.has_unsaved() { "" } else { "; give the goal an `until`" };
             Failure::new(Reason::Unverified, format!("{what} is not proved, and is not tried again: {why}{remedy}"))
         };
         Err(self.with_history(&seen, failure))
@@ -195,7 +204,7 @@ impl GoalRun<'_> {
         buttons.retain(|n| appeared.contains(n) && seen.page.get(*n).is_some_and(|node| node.role == "button"));
         let request = self.cx.decision_request("action", &self.task, Offer::Nodes(buttons.into()), None);
         let Some(n) = self.cx.policies.decide_one(seen, request).await?.node() else { return Ok(None) };
-        Ok(Some(match self.plan_move(&page, Move { verb: Verb::Click, n: Some(n) }, &[]).await? {
+        Ok(Some(match self.plan_move(&page, (Move::new(Verb::Click, Some(n)), Expectation::default()), &[]).await? {
             Probe::Ready(state) => state,
             _ => GoalState::Plan,
         }))
@@ -222,7 +231,12 @@ impl GoalRun<'_> {
             .filter(|url| !url.query_pairs().any(|(_, value)| names_input(&value)));
         self.keep_page().await;
         let effects = match (link, form) {
-            (Some(n), _) if matches!(self.saves(seen, Move { verb: Verb::Click, n: Some(n) }).await, Ok(false)) => {
+            (Some(n), _)
+                if matches!(
+                    self.saves(seen, Move::new(Verb::Click, Some(n)), Expectation::default()).await,
+                    Ok(false)
+                ) =>
+            {
                 execute(self.cx, ActionRequest::point(&mut ResolvedTarget::at(seen, n)?, Operation::Click)).await?
             }
             (_, Some(url)) => {

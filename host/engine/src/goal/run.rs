@@ -3,18 +3,21 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use jevhost_core::{Reason, Typed};
+use jevhost_core::Reason;
 use jevhost_flow::{Goal, Place};
 use url::Url;
 
+use super::commit::Commit;
 use super::input::{Input, goal_inputs};
 use super::moves::{GoalPage, MoveHistory};
 use super::readback::Baseline;
 use super::state::Phase;
+use super::trail::Trail;
 use crate::checks::{holds_now, is_absence};
 use crate::context::StepContext;
 use crate::failure::{Failure, Result};
 use crate::page::Observation;
+use crate::target::ResolvedTarget;
 
 /// How long a page that has come to rest may take to show something more.
 pub(super) const GRACE: Duration = Duration::from_millis(1500);
@@ -28,8 +31,20 @@ pub(super) struct GoalRun<'a> {
     pub inputs: Vec<Input>,
     pub baseline: Baseline,
     pub history: MoveHistory,
+    pub trail: Trail,
+    /// The names of the controls by which an earlier row came to its form.
+    pub known_way: Option<Vec<String>>,
+    /// The settings that it has made, and whether each is on.
+    pub switched: Vec<(ResolvedTarget, bool)>,
+    /// The form as it was before the first input was written.
+    pub blank_form: Option<Observation>,
+    /// The last move that was meant to write, and did.
+    pub last_write: Option<Commit>,
     start: Option<url::Origin>,
-    until_held_at_start: bool,
+    /// `until` has held with nothing done: at the start, or on a page that the goal passed through.
+    until_needs_save: bool,
+    /// The last move only leads on.
+    is_on_the_way: bool,
 }
 
 impl<'a> GoalRun<'a> {
@@ -38,14 +53,38 @@ impl<'a> GoalRun<'a> {
         let task = cx.sentence(&goal.task)?;
         cx.recorder.current().task.instruction.clone_from(&task);
         let (seen, _) = cx.observe_region(false).await?;
-        let until_held_at_start = match &goal.until {
-            // An absence that cannot be told yet may hold already, and so proves nothing without a save.
-            Some(check) => holds_now(cx, check).await?.unwrap_or(is_absence(check)),
-            None => false,
+        let mut run = Self {
+            cx,
+            goal,
+            place,
+            task,
+            inputs,
+            baseline: Baseline::default(),
+            history: MoveHistory::default(),
+            trail: Trail::default(),
+            known_way: cx.policies.lock.recall_way(),
+            switched: Vec::new(),
+            blank_form: None,
+            last_write: None,
+            start: Url::parse(&seen.capture.url).ok().map(|url| url.origin()),
+            until_needs_save: false,
+            is_on_the_way: false,
         };
-        let start = Url::parse(&seen.capture.url).ok().map(|url| url.origin());
-        let (baseline, history) = Default::default();
-        Ok(Self { cx, goal, place, task, inputs, baseline, history, start, until_held_at_start })
+        run.until_needs_save = run.may_until_hold().await?;
+        Ok(run)
+    }
+
+    /// An absence that cannot be told yet may hold already.
+    async fn may_until_hold(&self) -> Result<bool> {
+        let Some(check) = &self.goal.until else { return Ok(false) };
+        Ok(holds_now(self.cx, check).await?.unwrap_or(is_absence(check)))
+    }
+
+    /// After each move. What holds on a page that the goal only passes through is not of its doing.
+    pub async fn reconsider_until(&mut self, is_on_the_way: bool) -> Result<()> {
+        self.is_on_the_way = is_on_the_way;
+        self.until_needs_save |= is_on_the_way && self.may_until_hold().await?;
+        Ok(())
     }
 
     /// Observes the page, which must be on one of the caller's sites.
@@ -73,9 +112,9 @@ impl<'a> GoalRun<'a> {
         self.inputs.iter().any(Input::is_pending)
     }
 
-    /// The first quotation that has been neither typed nor found.
-    pub fn sought(&self) -> Option<Typed> {
-        self.inputs.iter().find(|input| input.is_quoted && input.is_pending())?.values.first().cloned()
+    /// The quotations that have not been typed, and may be searched for.
+    pub fn sought(&self) -> impl Iterator<Item = &Input> {
+        self.inputs.iter().filter(|input| input.is_quoted && input.placed.is_none())
     }
 
     pub fn has_unsaved(&self) -> bool {
@@ -87,7 +126,8 @@ impl<'a> GoalRun<'a> {
         let Some(check) = &self.goal.until else { return Ok(false) };
         let holds = holds_now(self.cx, check).await? == Some(true);
         self.cx.recorder.current().task.until = Some(holds);
-        let is_met = holds && !self.has_pending() && (self.history.has_saved || !self.until_held_at_start);
+        let is_earned = self.history.has_saved || !(self.until_needs_save || self.is_on_the_way);
+        let is_met = holds && !self.has_pending() && is_earned;
         if is_met {
             self.cx.note_evidence("`until` holds");
         }
@@ -126,7 +166,8 @@ impl<'a> GoalRun<'a> {
     fn update_lock_key(&self) {
         let current = &mut *self.cx.recorder.current();
         let (phase, action) = (current.task.phase.as_deref().unwrap_or_default(), current.task.history.len() + 1);
-        current.lock_key = format!("{phase}, before action {action}");
+        let way = if self.known_way.is_some() { ", on a known way" } else { "" };
+        current.lock_key = format!("{phase}, before action {action}{way}");
     }
 
     /// Adds what was tried, and where it ended.

@@ -1,12 +1,14 @@
 //! Making a move once, and answering the dialogs that a save opens.
 
 use jevhost_browser::Effects;
-use jevhost_core::{Action, Changes, Reason, Scroll, State, Typed};
+use jevhost_core::{Action, Changes, Node, Reason, Scroll, State, Typed};
 
 use super::commit::Commit;
+use super::exploring::PATIENCE;
 use super::moves::{Verb, fields_of};
 use super::run::GoalRun;
 use super::state::{GoalState, PlannedMove};
+use super::trail::Leg;
 use crate::action::{ActionRequest, execute, finish_edits};
 use crate::controls::{choose_option, set_toggle, write_text};
 use crate::failure::{Failure, Result};
@@ -18,15 +20,17 @@ const MOST_CONFIRMATIONS: usize = 3;
 
 impl GoalRun<'_> {
     pub(super) async fn save(&mut self, planned: PlannedMove) -> Result<GoalState> {
-        self.make(planned, true).await.map(GoalState::Confirm)
+        self.make(&planned, true).await.map(GoalState::Confirm)
     }
 
     /// A step of a wizard may be refused, or may turn out to have been the save.
     pub(super) async fn advance(&mut self, planned: PlannedMove) -> Result<GoalState> {
         let submits = planned.submits;
-        let commit = self.make(planned, false).await?;
+        let commit = self.make(&planned, false).await?;
         let seen = self.look().await?;
         let has_moved = seen.capture.url != commit.before.capture.url || fields_of(&seen) != fields_of(&commit.before);
+        let has_left = seen.capture.url != commit.before.capture.url;
+        self.trail.legs.push(Leg { seen: planned.seen, made: planned.next, has_left });
         let is_form_step = commit.made.verb == Verb::Click && (submits || commit.is_sent());
         if is_form_step && self.has_unsaved() {
             if commit.is_sent() && !has_moved && !self.has_pending() {
@@ -38,18 +42,26 @@ impl GoalRun<'_> {
         }
         for placed in self.inputs.iter_mut().flat_map(|input| &mut input.placed) {
             let is_gone = seen.capture.number(placed.control.handle()).is_none();
-            if has_moved && (is_gone || seen.capture.url != commit.before.capture.url) {
+            if has_moved && (is_gone || has_left) {
                 placed.written.clear();
             }
         }
         Ok(GoalState::Plan)
     }
 
-    async fn make(&mut self, planned: PlannedMove, saves: bool) -> Result<Commit> {
-        let (cx, PlannedMove { seen, next, submits }) = (self.cx, &planned);
-        self.note_move(seen, next.in_words(seen), next.n).await;
+    pub(super) async fn make(&mut self, planned: &PlannedMove, saves: bool) -> Result<Commit> {
+        let (cx, PlannedMove { seen, next, submits, expected }) = (self.cx, planned);
+        self.close_menu_before(seen, next.n).await?;
+        self.end_guess();
+        let sought = self.sought().nth(next.sought).filter(|_| next.verb == Verb::Search);
+        let words = next.in_words(seen) + &sought.map(|input| format!(" for {}", input.name)).unwrap_or_default();
+        self.note_move(seen, words, next.n).await;
         cx.ledger.begin_move();
         self.note_event(seen, &next.verb.to_string(), next.n, saves || *submits);
+        cx.recorder.current().task.history.last_mut().into_iter().for_each(|event| event.extras = expected.extras());
+        if expected.is_guess {
+            self.begin_guess(planned);
+        }
         // Any other move may reset a field, which is then written again.
         cx.unsent.clear();
         if saves || *submits {
@@ -57,12 +69,26 @@ impl GoalRun<'_> {
             cx.unsent.add(unsaved.flat_map(|placed| placed.written.clone()).collect());
         }
         let mut commit = Commit::begin(cx, seen, *next, saves);
-        commit.note_effects(cx, &self.act(&planned, saves).await.map_err(as_refusal)?);
-        self.history.has_saved |= saves || commit.is_sent();
+        commit.note_effects(cx, &self.act(planned, saves).await.map_err(as_refusal)?);
+        // What a page sends on the way is a read, or its own bookkeeping.
+        if !expected.leads_on && !expected.is_guess {
+            self.history.has_saved |= saves || commit.is_sent();
+            self.reconsider_until(false).await?;
+            self.note_write(&commit);
+            if let (Verb::Check | Verb::Uncheck | Verb::Select, Some(n)) = (next.verb, next.n) {
+                self.switched.push((ResolvedTarget::at(seen, n)?, next.verb != Verb::Uncheck));
+            }
+        }
         Ok(commit)
     }
 
-    async fn act(&self, PlannedMove { seen, next, .. }: &PlannedMove, saves: bool) -> Result<Effects> {
+    pub(super) fn note_write(&mut self, commit: &Commit) {
+        if commit.is_sent() {
+            self.last_write = Some(commit.clone());
+        }
+    }
+
+    async fn act(&self, PlannedMove { seen, next, expected, .. }: &PlannedMove, saves: bool) -> Result<Effects> {
         let cx = self.cx;
         let press = |key: &str, target| Action::Press { key: key.to_owned(), target };
         let Some(n) = next.n else {
@@ -85,13 +111,16 @@ impl GoalRun<'_> {
             Verb::Hover => ActionRequest::point(&mut found, Operation::Hover),
             Verb::PressEnter => ActionRequest::on(&mut found, Operation::Press, enter),
             Verb::Search => {
-                let text = self.sought().unwrap_or_else(|| Typed::public(""));
-                write_text(cx, &mut found, text, Operation::Type, true).await?;
+                let text = self.sought().nth(next.sought).and_then(|input| input.values.first().cloned());
+                let text = text.unwrap_or_else(|| Typed::public(""));
+                write_text(cx, &mut found, text.clone(), Operation::Type, true).await?;
+                // Whatever the field is called, a request that carries the text only looks it up.
+                cx.ledger.note_typed(text.expose(), true);
                 ActionRequest::on(&mut found, Operation::Press, enter)
             }
             _ => ActionRequest::point(&mut found, Operation::Click),
         };
-        execute(cx, request.committing(saves)).await
+        execute(cx, request.committing(saves).waiting_at_most(expected.is_guess.then_some(PATIENCE))).await
     }
 
     /// A dialog in the page that opened before anything was sent goes to the policies. Confirming it continues the save.
@@ -123,11 +152,9 @@ impl GoalRun<'_> {
                 .iter()
                 .any(|inner| inner.actionable && !inner.is_field() && appeared.contains(&inner.n))
         };
-        let mut dialogs = seen
-            .page
-            .nodes()
-            .iter()
-            .filter(|node| node.has_role(&["dialog", "alertdialog"]) && !node.is(State::Covered));
+        let mut dialogs = seen.page.nodes().iter().filter(|node| {
+            (node.has_role(&["dialog", "alertdialog"]) || is_question(seen, node)) && !node.is(State::Covered)
+        });
         let holds_inputs = |n: u32| {
             self.inputs
                 .iter()
@@ -137,6 +164,12 @@ impl GoalRun<'_> {
         };
         dialogs.rfind(|dialog| has_new_control(dialog.n) && !holds_inputs(dialog.n)).map(|dialog| dialog.n)
     }
+}
+
+/// A box that floats open and asks something is a dialog, whatever its role.
+fn is_question(seen: &Observation, node: &Node) -> bool {
+    let asks = |inner: &Node| !inner.actionable && inner.text.ends_with(['?', '？']);
+    node.is(State::Popup) && seen.page.descendants(node.n).iter().any(asks)
 }
 
 /// A goal reports a form that would not be sent as a refused save.

@@ -3,7 +3,7 @@
 use jevhost_core::Reason;
 
 use super::commit::Commit;
-use super::moves::Move;
+use super::moves::{Expectation, Move};
 use crate::page::Observation;
 use crate::policy::Decided;
 
@@ -18,6 +18,8 @@ pub(super) enum GoalState {
     },
     /// Make a move that leads to the form, or through it.
     Advance(PlannedMove),
+    /// Make a move that only looks for the form, or take the last of those back.
+    Explore(PlannedMove),
     /// Make the move that saves.
     Save(PlannedMove),
     /// Answer the dialogs that the save has opened.
@@ -32,6 +34,7 @@ pub(super) struct PlannedMove {
     pub next: Move,
     /// It sends a form, which need not be the save.
     pub submits: bool,
+    pub expected: Expectation,
 }
 
 /// How far the goal has come, in the words that policies are told.

@@ -4,11 +4,12 @@ use jevhost_browser::{Channel, Request, Trigger};
 use url::{Host, Url};
 
 use super::body::{GraphQl, graphql};
+use super::guess::is_plain_lookup;
 use super::inputs::{Input, InputKind, Mark, StepMode};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Class {
-    /// A GET or a GraphQL query.
+    /// A GET, a GraphQL query, or a POST that plainly asks for a part of a list.
     Read,
     /// A poll, a heartbeat, or a counter that no click caused or that belongs to another site.
     Background,
@@ -56,7 +57,8 @@ pub(super) fn classify(request: &Request, known: &Circumstances) -> Class {
             && (is_marked || known.carries_unsaved);
         return if is_first_effect && is_own && saves { Class::Write } else { Class::Read };
     }
-    if graphql(request) == Some(GraphQl::Read) {
+    let is_lookup = || known.input.mark.is_none() && !known.carries_unsaved && is_plain_lookup(request);
+    if graphql(request) == Some(GraphQl::Read) || is_lookup() {
         return Class::Read;
     }
     let may_be_poll = request.trigger == Trigger::Repeating || request.channel == Channel::Socket;

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! a request or message ─▶ exempt (a read, a poll, harmless, repeatable)
-//!                      ─▶ blocked (a guard, a dry run, a repeat)
+//!                      ─▶ blocked (a guard, a dry run, a repeat, a goal's guess)
 //!                      ─▶ armed (the journal is written) ─▶ not sent | accepted | refused | unknown
 //! ```
 //!
@@ -12,6 +12,7 @@ mod body;
 mod classify;
 mod entry;
 mod fate;
+mod guess;
 mod inputs;
 mod operations;
 mod polls;
@@ -22,6 +23,7 @@ pub(crate) use self::body::{fields_of, method_override, query_of};
 pub(crate) use self::classify::Class;
 pub(crate) use self::entry::{Doubt, Write};
 pub(crate) use self::fate::Fate;
+pub(crate) use self::guess::GuessKind;
 pub(crate) use self::inputs::{Input, InputKind, Mark, StepMode};
 pub(crate) use self::operations::{GraphQlOperation, graphql_operations, only_reads};
 pub(crate) use self::record::{Admission, WriteLedger};

@@ -9,6 +9,7 @@ use tokio::sync::OnceCell;
 use super::classify::{Circumstances, Class, classify};
 use super::entry::{Entry, Write};
 use super::fate::Fate;
+use super::guess::{Guess, GuessKind};
 use super::inputs::{Input, InputKind, Mark, StepMode, TypedValues};
 use super::polls::Polls;
 use crate::failure::{Failure, Result};
@@ -22,7 +23,7 @@ pub(crate) enum Admission {
     Send { commits: bool },
     /// A dry run keeps it in.
     Hold(Write),
-    /// It repeats a write that must not be sent again, or it is a counter in a dry run.
+    /// It repeats a write that must not be sent again, or it is a counter in a dry run, or a goal's guess caused it.
     Drop,
 }
 
@@ -43,6 +44,7 @@ pub(super) struct State {
     has_requested: bool,
     typed: TypedValues,
     polls: Polls,
+    guess: Option<Guess>,
     pub entries: Vec<Entry>,
     /// Where the entries of the running step, or of a goal's latest move, begin.
     pub step_start: usize,
@@ -81,6 +83,16 @@ impl WriteLedger {
     pub fn begin_call(&self) {
         let state = &mut *self.state.lock();
         (state.call_start, state.unobserved, state.unobserved_before) = (state.entries.len(), Vec::new(), 0);
+    }
+
+    /// The actions from now on are only tried. `url` is the address of their frame.
+    pub fn begin_guess(&self, kind: GuessKind, url: &str) {
+        self.state.lock().guess = Some(Guess::new(kind, url));
+    }
+
+    /// Gives the writes that were stopped since the guess began.
+    pub fn end_guess(&self) -> Vec<Arc<Request>> {
+        self.state.lock().guess.take().map(|guess| guess.stopped).unwrap_or_default()
     }
 
     pub fn mode(&self) -> StepMode {
@@ -212,6 +224,13 @@ impl WriteLedger {
             _ => {}
         }
         let values = state.typed.carried_by(&request);
+        // What carries a typed value is an earlier step's save.
+        let may_stop =
+            class == Class::Write && !self.has_left(&request) && !state.typed.any_unsaved(values.iter().copied());
+        if let Some(guess) = state.guess.as_mut().filter(|guess| may_stop && guess.stops(&request)) {
+            guess.stopped.push(request);
+            return Admission::Drop;
+        }
         // A timer may bring an earlier step's save into a step that is harmless itself.
         let is_deferred = request.trigger != Trigger::Direct && state.typed.any_unsaved(values.iter().copied());
         let mode = if is_deferred && state.mode == StepMode::Harmless { StepMode::Committing } else { state.mode };

@@ -159,9 +159,16 @@ impl State {
         }
     }
 
-    /// The page has sent it again, as after renewing a token.
+    /// The page has sent it again, as after renewing a token. Or a script sent a draft of what its form has since saved.
     fn is_superseded(&self, at: usize) -> bool {
         let repeats = |later: &Entry| self.entries[at].is_repeated_by(&later.request, &later.values);
-        self.entries[at + 1..].iter().any(|later| repeats(later) && later.fate() != Fate::NotSent)
+        let Entry { request, values, .. } = &self.entries[at];
+        let takes_over = |later: &Entry| {
+            (request.channel, later.request.channel, later.fate())
+                == (Channel::Script, Channel::Document, Fate::Accepted)
+                && !values.is_empty()
+                && values.iter().all(|value| later.values.contains(value))
+        };
+        self.entries[at + 1..].iter().any(|later| repeats(later) && later.fate() != Fate::NotSent || takes_over(later))
     }
 }

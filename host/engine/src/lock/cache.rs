@@ -24,6 +24,8 @@ pub(crate) struct DecisionCache {
     entries: Mutex<HashMap<String, Entry>>,
     replies: Mutex<HashMap<String, Reply>>,
     queries: Mutex<HashMap<String, String>>,
+    /// For each goal that had to search, the names of the controls that led to its form.
+    ways: Mutex<HashMap<String, Vec<String>>>,
 }
 
 impl DecisionCache {
@@ -60,6 +62,14 @@ impl DecisionCache {
 
     pub(super) fn keep_query(&self, case: &Case<'_>, query: &str) {
         insert(&self.queries, query_key(case), query.to_owned());
+    }
+
+    pub(super) fn recall_way(&self, goal: &str) -> Option<Vec<String>> {
+        self.ways.lock().get(goal).cloned()
+    }
+
+    pub(super) fn keep_way(&self, goal: &str, way: Vec<String>) {
+        insert(&self.ways, goal.to_owned(), way);
     }
 
     pub(super) fn recall_reply(&self, key: &str) -> Option<Reply> {

@@ -109,6 +109,18 @@ impl LockReplay {
         &self.lock
     }
 
+    /// The way that this goal found for an earlier row. A lock has the moves of one way, which all rows must then take.
+    pub fn recall_way(&self) -> Option<Vec<String>> {
+        let goal = self.state.lock().current()?.step.clone();
+        self.cache().filter(|_| self.mode() == LockMode::Off)?.recall_way(&goal)
+    }
+
+    pub fn keep_way(&self, way: Vec<String>) {
+        if let Some((cache, goal)) = self.cache().zip(self.state.lock().current()) {
+            cache.keep_way(&goal.step, way);
+        }
+    }
+
     pub fn recording(&self) -> LockFile {
         LockFile::of(self.state.lock().recording.iter().cloned())
     }

@@ -21,6 +21,8 @@ pub(crate) struct DecisionRequest {
     /// Only `standard` may decide it.
     pub sealed: bool,
     pub extras: Vec<(&'static str, String)>,
+    /// The host's own, which those of policies are added to.
+    pub hints: Vec<String>,
     /// The caller has picked the node itself. The inner `None` means that this node is gone.
     pub pinned: Option<Option<u32>>,
     pub precedence: Precedence,
@@ -73,6 +75,7 @@ impl DecisionRequest {
             threshold: None,
             sealed: false,
             extras: Vec::new(),
+            hints: Vec::new(),
             pinned: None,
             precedence: Precedence::Required,
         }
@@ -91,10 +94,11 @@ impl DecisionRequest {
             Offer::Levels(levels) => wit::Shape::Score(levels.clone()),
         };
         let id = format!("d{index}");
+        let edit = wit::Edit { threshold: self.threshold, hints: self.hints.clone(), ..wit::Edit::new(&id) };
         let pending = Pending::new(wit::Draft {
             name: self.vocabulary.clone(),
             scope: self.scope,
-            edit: self.threshold.map(|threshold| wit::Edit { threshold: Some(threshold), ..wit::Edit::new(&id) }),
+            edit: (self.threshold.is_some() || !self.hints.is_empty()).then_some(edit),
             extras: self.extras.iter().map(|(key, value)| ((*key).to_owned(), value.clone())).collect(),
             ..wit::Draft::new(&id, self.point, &self.subject, shape)
         });

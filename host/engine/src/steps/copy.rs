@@ -10,6 +10,7 @@ use jevhost_flow::FieldKind;
 use jevhost_value::{Evidence, Found, Kind, Locale, Value};
 use serde_json::Value as Json;
 
+use super::pointed::{Pointer, Source};
 use crate::context::StepContext;
 use crate::failure::{Failure, Result};
 use crate::locale::{declared_locale, held_in, may_be, page_locale};
@@ -22,7 +23,7 @@ const GAP_BEFORE_CENTS: i64 = 4;
 
 pub(super) struct Wanted<'a> {
     pub name: &'a str,
-    pub description: String,
+    pub description: Pointer,
     pub kind: FieldKind,
 }
 
@@ -31,35 +32,47 @@ pub(super) async fn copy_field(
     cx: &StepContext<'_>,
     seen: &Observation,
     field: &Wanted<'_>,
-    picks: &[Option<u32>],
+    picks: &[Option<Source>],
 ) -> Result<Vec<(Json, Typed)>> {
-    let nodes = picks.iter().filter_map(|pick| seen.capture.tree.get((*pick)?)).collect_vec();
+    let nodes = picks.iter().flatten().collect_vec();
     let copies = match field.kind {
-        FieldKind::Text => {
-            let copied = nodes.iter().map(|node| cx.redactor().copied(without_label(node, &field.description)));
-            copied.map(|text| (text.shown().into(), text)).collect()
-        }
+        FieldKind::Text => copy_texts(cx, field, &nodes).await?,
         FieldKind::Number => copy_values(cx, seen, field, Kind::Number, &nodes).await?,
         FieldKind::Date => copy_values(cx, seen, field, Kind::Date, &nodes).await?,
         FieldKind::Link => copy_links(cx, seen, &nodes).await?,
     };
     let mut copies = copies.into_iter();
-    Ok(picks.iter().map(|pick| pick.and_then(|_| copies.next()).unwrap_or((Json::Null, Typed::public("")))).collect())
+    Ok(picks
+        .iter()
+        .map(|pick| pick.as_ref().and_then(|_| copies.next()).unwrap_or((Json::Null, Typed::public(""))))
+        .collect())
 }
 
-async fn attributes(cx: &StepContext<'_>, seen: &Observation, nodes: &[&Node]) -> Result<Vec<Option<Attributes>>> {
-    let handles = nodes.iter().filter_map(|node| seen.capture.handle(node.n)).collect_vec();
-    cx.page.adapter().await?.attributes(&handles).await
+async fn copy_texts(cx: &StepContext<'_>, field: &Wanted<'_>, sources: &[&Source]) -> Result<Vec<(Json, Typed)>> {
+    let mut copies = Vec::new();
+    for Source { node, handle } in sources {
+        // The name of a link also has that of its picture, which may be the same words.
+        let halves = node.text.split_at_checked(node.text.len() / 2).filter(|_| node.role == "link");
+        let is_doubled = halves.is_some_and(|(first, second)| second.strip_prefix(' ') == Some(first));
+        let drawn = if is_doubled { cx.page.inspect(*handle).await?.map(|element| element.text) } else { None };
+        let text = cx.redactor().copied(drawn.as_deref().unwrap_or_else(|| without_label(node, &field.description)));
+        copies.push((text.shown().into(), text));
+    }
+    Ok(copies)
 }
 
-async fn copy_links(cx: &StepContext<'_>, seen: &Observation, nodes: &[&Node]) -> Result<Vec<(Json, Typed)>> {
-    let copy = |(node, link): (&&Node, Option<Attributes>)| {
+async fn attributes(cx: &StepContext<'_>, sources: &[&Source]) -> Result<Vec<Option<Attributes>>> {
+    cx.page.adapter().await?.attributes(&sources.iter().map(|source| source.handle).collect_vec()).await
+}
+
+async fn copy_links(cx: &StepContext<'_>, seen: &Observation, nodes: &[&Source]) -> Result<Vec<(Json, Typed)>> {
+    let copy = |(Source { node, .. }, link): (&Source, Option<Attributes>)| {
         let gone = || Failure::new(Reason::NotFound, format!("{} has left the page", seen.page.label(node.n)));
         let url = link.and_then(|link| link.href).ok_or_else(gone)?;
         let redactor = cx.redactor();
         Ok((redactor.url(&url).into(), redactor.copied(&url)))
     };
-    nodes.iter().zip(attributes(cx, seen, nodes).await?).map(copy).collect()
+    nodes.iter().copied().zip(attributes(cx, nodes).await?).map(copy).collect()
 }
 
 async fn copy_values(
@@ -67,11 +80,14 @@ async fn copy_values(
     seen: &Observation,
     field: &Wanted<'_>,
     kind: Kind,
-    nodes: &[&Node],
+    nodes: &[&Source],
 ) -> Result<Vec<(Json, Typed)>> {
     let capture = &seen.capture;
-    let text_of = |node: &&Node| without_label(node, &field.description).to_owned() + &cents_after(&capture.tree, node);
-    let texts = nodes.iter().map(text_of).collect_vec();
+    let text_of = |Source { node, .. }: &Source| {
+        let cents = if field.description.selector.is_none() { cents_after(&capture.tree, node) } else { String::new() };
+        without_label(node, &field.description).to_owned() + &cents
+    };
+    let texts = nodes.iter().copied().map(text_of).collect_vec();
     let is_plain = |text: &String| {
         let is_settled =
             |found: &Found| found.readings.len() < 2 && !text[found.figures.clone()].contains(char::is_alphabetic);
@@ -86,7 +102,7 @@ async fn copy_values(
     texts.iter().for_each(|text| alike.add_alike(text));
     let mut locales: HashMap<(u32, String), Locale> = HashMap::new();
     let mut copies = Vec::new();
-    for ((node, text), own) in nodes.iter().zip(&texts).zip(attributes(cx, seen, nodes).await?) {
+    for ((Source { node, .. }, text), own) in nodes.iter().zip(&texts).zip(attributes(cx, nodes).await?) {
         let tag = own.and_then(|own| own.language).unwrap_or_default();
         let around = locales.entry((node.frame, tag)).or_insert_with_key(|(_, tag)| {
             let is_foreign = !tag.is_empty() && tag != capture.language_of(Some(node.n));
@@ -148,10 +164,14 @@ fn copy_value(
 }
 
 /// What a field holds; or a text, less a label that the description repeats: `Total: 12` gives `12`.
-fn without_label<'a>(node: &'a Node, description: &str) -> &'a str {
+fn without_label<'a>(node: &'a Node, description: &Pointer) -> &'a str {
     match (&node.value, node.text.split_once(": ")) {
         (Some(value), _) => value,
-        (None, Some((label, rest))) if fold(description).contains(&fold(label)) => rest,
+        (None, Some((label, rest)))
+            if description.selector.is_none() && fold(&description.words).contains(&fold(label)) =>
+        {
+            rest
+        }
         _ => &node.text,
     }
 }

@@ -11,9 +11,10 @@ use jevhost_flow::FieldKind;
 use serde_json::Value as Json;
 
 use super::copy::{Wanted, copy_field};
+use super::pointed::{Pointer, Source, one_in_each, select};
 use super::rows::all_rows;
 use crate::completeness::wait_while_busy;
-use crate::context::StepContext;
+use crate::context::{SkipUnchanged, StepContext};
 use crate::failure::{Failure, Result};
 use crate::page::Observation;
 use crate::policy::{Offer, Ruling};
@@ -39,24 +40,20 @@ pub(super) struct Record {
 pub(super) async fn read_records(
     cx: &StepContext<'_>,
     wanted: &[Wanted<'_>],
-    rows: Option<&str>,
+    rows: Option<&Pointer>,
 ) -> Result<Vec<Record>> {
     if rows.is_some() {
         wait_while_busy(cx).await?;
     }
-    let (seen, places, records) = cx
-        .wait_in_region(false, |seen, scope| async move {
-            Ok(match rows {
-                Some(each) => match all_rows(cx, seen, scope, each, wanted).await? {
-                    Ok((seen, rows)) => {
-                        point_in_rows(cx, &seen, &rows, each, wanted).await?.map(|all| (seen, rows, all))
-                    }
-                    Err(failure) => Err(failure),
-                },
-                None => point_at(cx, &seen, scope, wanted, true).await?.map(|picks| (seen, Vec::new(), vec![picks])),
-            })
-        })
-        .await?;
+    let skip = SkipUnchanged::default();
+    let has_selector = wanted.iter().map(|field| &field.description).chain(rows).any(|it| it.selector.is_some());
+    let probe = || async {
+        let (seen, scope) = cx.observe_region(false).await?;
+        let read = async { Ok(point(cx, seen.clone(), scope, wanted, rows).await?.into()) };
+        // A selector may match what no capture holds.
+        if has_selector { read.await } else { skip.probe(&seen, read).await }
+    };
+    let (seen, places, columns) = cx.wait_until(&cx.deadline(), probe).await?;
     let blank = |at: usize| {
         let row = places.get(at).copied();
         let nodes = row.into_iter().flat_map(|row| seen.capture.tree.record_nodes(row));
@@ -64,9 +61,8 @@ pub(super) async fn read_records(
         let handle = row.and_then(|row| seen.capture.handle(row));
         Record { json: serde_json::Map::new(), values: IndexMap::new(), handle, digest: digest(format!("{said:?}")) }
     };
-    let mut copies = (0..records.len()).map(blank).collect_vec();
-    for (place, field) in wanted.iter().enumerate() {
-        let picks = records.iter().map(|picks| picks[place]).collect_vec();
+    let mut copies = (0..if rows.is_some() { places.len() } else { 1 }).map(blank).collect_vec();
+    for (field, picks) in wanted.iter().zip(columns) {
         for (record, (shown, text)) in copies.iter_mut().zip(copy_field(cx, &seen, field, &picks).await?) {
             record.json.insert(field.name.to_owned(), shown);
             record.values.insert(field.name.to_owned(), text);
@@ -75,24 +71,66 @@ pub(super) async fn read_records(
     Ok(copies)
 }
 
+/// The page, its rows, and for each field its source in each record.
+type Pointed = (Observation, Vec<u32>, Vec<Vec<Option<Source>>>);
+
+async fn point(
+    cx: &StepContext<'_>,
+    seen: Observation,
+    scope: Option<u32>,
+    wanted: &[Wanted<'_>],
+    each: Option<&Pointer>,
+) -> Result<Result<Pointed>> {
+    let (seen, rows) = match each {
+        Some(each) => match all_rows(cx, seen, scope, each, wanted).await? {
+            Ok(found) => found,
+            Err(failure) => return Ok(Err(failure)),
+        },
+        None => (seen, Vec::new()),
+    };
+    let described = wanted.iter().filter(|field| field.description.selector.is_none()).collect_vec();
+    let records = match each {
+        _ if described.is_empty() => Ok(Vec::new()),
+        Some(each) => point_in_rows(cx, &seen, &rows, &each.words, &described).await?,
+        None => point_at(cx, &seen, scope, &described, true).await?.map(|picks| vec![picks]),
+    };
+    let places = if each.is_some() { rows.iter().copied().map(Some).collect() } else { vec![scope] };
+    let (mut columns, mut at) = (Vec::new(), 0);
+    for Wanted { description, .. } in wanted {
+        columns.push(match &description.selector {
+            Some(selector) => {
+                let missing = || Failure::new(Reason::NotFound, format!("nothing matches {}", description.words));
+                let sources = one_in_each(&seen, &select(cx, &seen, selector).await?, &places, description);
+                sources.and_then(|all| if all.iter().any(Option::is_some) { Ok(all) } else { Err(missing()) })
+            }
+            None => {
+                at += 1;
+                let source = |picks: &Picks| Source::at(&seen, picks[at - 1]?);
+                records.as_ref().map(|records| records.iter().map(source).collect()).map_err(Failure::clone)
+            }
+        });
+    }
+    Ok(columns.into_iter().collect::<Result<_>>().map(|columns| (seen, rows, columns)))
+}
+
 /// All the fields in one call. Unless each `is_required`, one that is not there is `None`.
 async fn point_at(
     cx: &StepContext<'_>,
     seen: &Observation,
     scope: Option<u32>,
-    wanted: &[Wanted<'_>],
+    wanted: &[&Wanted<'_>],
     is_required: bool,
 ) -> Result<Result<Picks>> {
-    let request = |field: &Wanted| {
+    let request = |field: &&Wanted| {
         let pool: Arc<[u32]> =
             seen.page.scope(scope).iter().filter(|node| can_give(node, field.kind)).map(|node| node.n).collect();
-        let mut request = cx.decision_request("extract", &field.description, Offer::Nodes(pool), scope);
+        let mut request = cx.decision_request("extract", &field.description.words, Offer::Nodes(pool), scope);
         request.extras.push(("operation", field.kind.to_string()));
         request
     };
     let decided = cx.policies.decide(seen, &wanted.iter().map(request).collect_vec()).await?;
     let picks = wanted.iter().zip(decided).map(|(field, decided)| match decided.node() {
-        None if is_required || decided.ruling != Ruling::None => Err(no_pick(seen, &field.description, &decided)),
+        None if is_required || decided.ruling != Ruling::None => Err(no_pick(seen, &field.description.words, &decided)),
         pick => Ok(pick),
     });
     Ok(picks.collect())
@@ -104,7 +142,7 @@ async fn point_in_rows(
     seen: &Observation,
     rows: &[u32],
     each: &str,
-    wanted: &[Wanted<'_>],
+    wanted: &[&Wanted<'_>],
 ) -> Result<Result<Vec<Picks>>> {
     let tree = &seen.capture.tree;
     let shapes = rows.iter().map(|row| (shape(tree, *row), *row)).into_group_map();
@@ -124,7 +162,7 @@ async fn point_in_rows(
             Err(failure) => return Ok(Err(failure)),
         };
         for row in alike {
-            let same = |(pick, field): (&Option<u32>, &Wanted)| counterpart(tree, (model, (*pick)?), row, field.kind);
+            let same = |(pick, field): (&Option<u32>, &&Wanted)| counterpart(tree, (model, (*pick)?), row, field.kind);
             records.insert(row, picks.iter().zip(wanted).map(same).collect());
         }
     }
@@ -133,7 +171,7 @@ async fn point_in_rows(
     {
         return Ok(Err(Failure::new(
             Reason::NotFound,
-            format!("no row of {} has {}", quoted(each), quoted(&field.description)),
+            format!("no row of {} has {}", quoted(each), quoted(&field.description.words)),
         )));
     }
     Ok(Ok(rows.iter().filter_map(|row| records.remove(row)).collect()))

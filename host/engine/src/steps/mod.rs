@@ -13,6 +13,7 @@ mod navigation;
 mod one_time;
 mod pages;
 mod payload;
+mod pointed;
 mod pointer;
 mod questions;
 mod record_file;

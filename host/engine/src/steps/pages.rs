@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use super::copy::Wanted;
 use super::extract::{Record, read_records};
+use super::pointed::Pointer;
 use super::record_file::RecordFile;
 use crate::action::{ActionRequest, execute};
 use crate::context::{Probe, StepContext};
@@ -21,12 +22,12 @@ use crate::target::{Operation, Query, ResolvedTarget};
 pub(super) async fn extract(cx: &StepContext<'_>, place: &Place, step: &Extract) -> Result<Output> {
     let mut wanted = Vec::new();
     for (name, field) in &step.fields {
-        wanted.push(Wanted { name, description: cx.sentence(&field.description)?, kind: field.kind });
+        wanted.push(Wanted { name, description: Pointer::of(cx, &field.description)?, kind: field.kind });
     }
-    let each = step.each.as_ref().map(|each| cx.sentence(each)).transpose()?;
+    let each = step.each.as_ref().map(|each| Pointer::of(cx, each)).transpose()?;
     let path = step.to.as_ref().map(|to| cx.scope.text(to)).transpose()?.map(|to| place.resolve(to.expose()));
     let mut pager =
-        Pager { cx, wanted: &wanted, each: each.as_deref(), seen: Mutex::default(), pages: 1, is_named: false };
+        Pager { cx, wanted: &wanted, each: each.as_ref(), seen: Mutex::default(), pages: 1, is_named: false };
     let mut page = pager.new_records().await?;
     let mut file = path.map(|path| RecordFile::create(path, step.fields.keys())).transpose()?;
     let (mut all, most) = (Vec::new(), step.max.unwrap_or(usize::MAX));
@@ -58,7 +59,7 @@ pub(super) async fn extract(cx: &StepContext<'_>, place: &Place, step: &Extract)
 struct Pager<'a> {
     cx: &'a StepContext<'a>,
     wanted: &'a [Wanted<'a>],
-    each: Option<&'a str>,
+    each: Option<&'a Pointer>,
     seen: Mutex<Seen>,
     pages: usize,
     /// The step's `next` has been the very name of a control.

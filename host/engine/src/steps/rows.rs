@@ -6,6 +6,7 @@ use jevhost_core::{Gap, Node, Reason, RowKind, Tree};
 use jevhost_flow::FieldKind;
 
 use super::copy::Wanted;
+use super::pointed::{Pointer, select};
 use crate::completeness::{page_cut, scroll_through};
 use crate::context::StepContext;
 use crate::failure::{Failure, Result};
@@ -18,10 +19,10 @@ pub(super) async fn all_rows(
     cx: &StepContext<'_>,
     seen: Observation,
     scope: Option<u32>,
-    each: &str,
+    each: &Pointer,
     wanted: &[Wanted<'_>],
 ) -> Result<Result<(Observation, Vec<u32>)>> {
-    let what = format!("not every one of {} was seen", quoted(each));
+    let what = format!("not every one of {} was seen", quoted(&each.words));
     let drawn = drawn_rows(cx, &seen, scope, each).await?;
     let region = drawn.as_ref().map_or(scope, |rows| list_around(&seen.page, rows));
     let Some(cut) = page_cut(&seen, region, &what) else { return Ok(drawn.map(|rows| (seen, rows))) };
@@ -33,6 +34,13 @@ pub(super) async fn all_rows(
     let inner_scope = scope.and_then(|n| all.capture.number(seen.capture.handle(n)?));
     if !scrolled.has_reached_all || inner_scope.is_some() != scope.is_some() {
         return Ok(Err(cut));
+    }
+    let has_selector = wanted.iter().map(|field| &field.description).chain([each]).any(|it| it.selector.is_some());
+    if !all.is(&seen) && has_selector {
+        return Err(Failure::new(
+            Reason::PageCut,
+            format!("{cut}, and a selector matches only in a row that is drawn"),
+        ));
     }
     if !all.is(&seen) && wanted.iter().any(|field| field.kind == FieldKind::Link) {
         return Err(Failure::new(
@@ -47,8 +55,18 @@ async fn drawn_rows(
     cx: &StepContext<'_>,
     seen: &Observation,
     scope: Option<u32>,
-    each: &str,
+    each: &Pointer,
 ) -> Result<Result<Vec<u32>>> {
+    let (each, selector) = (&each.words, &each.selector);
+    if let Some(selector) = selector {
+        let mut rows = select(cx, seen, selector).await?;
+        rows.retain(|row| scope.is_none_or(|outer| seen.page.contains(outer, row.node.n)));
+        return Ok(match rows.iter().all(|row| seen.capture.handle(row.node.n) == Some(row.handle)) {
+            _ if rows.is_empty() => Err(Failure::new(Reason::NotFound, format!("nothing matches {each}"))),
+            true => Ok(rows.iter().map(|row| row.node.n).sorted().collect()),
+            false => Err(Failure::new(Reason::WrongControl, format!("{each} must match rows, list items or cards"))),
+        });
+    }
     let is_record = |node: &&Node| node.is_record() && seen.page.row_kind(node.n).is_none_or(RowKind::is_record);
     let pool = seen.page.scope(scope).iter().filter(is_record).map(|node| node.n).collect();
     let mut request = cx.decision_request("extract", each, Offer::Nodes(pool), scope);

@@ -15,7 +15,7 @@ use crate::{Error, Part, Target, Template, limits};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Extract {
     pub fields: IndexMap<String, Field>,
-    pub each: Option<Template>,
+    pub each: Option<Target>,
     pub next: Option<NextPage>,
     /// The most records to read.
     pub max: Option<usize>,
@@ -32,7 +32,7 @@ pub enum NextPage {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Field {
-    pub description: Template,
+    pub description: Target,
     pub kind: FieldKind,
 }
 
@@ -53,12 +53,14 @@ pub(super) const EXTRACT: &[Key] = &[
     key("to", Text, "Also write the records to this .csv or .jsonl file"),
 ];
 
-pub(super) const FIELD: &[Key] =
-    &[need("description", Text, "What to copy"), key("type", Words(FieldKind::VARIANTS), "What to convert it to")];
+pub(super) const FIELD: &[Key] = &[
+    need("description", Text, "What to copy, or css=SELECTOR"),
+    key("type", Words(FieldKind::VARIANTS), "What to convert it to"),
+];
 
 impl Reader<'_> {
     pub(super) fn extract(&mut self, node: &Node, beside: &Fields) -> Result<StepKind, Error> {
-        let each = beside.read("each", |each| self.sentence(each))?;
+        let each = beside.read("each", |each| self.target(each))?;
         let field = |entry: &Entry| Ok((entry.key.string()?, self.field(&entry.value)?));
         let fields = node.non_empty(node.entries()?)?.iter().map(field).collect::<Result<_, Error>>()?;
         if let Some(entry) = beside.entry("next").or(beside.entry("max")).filter(|_| each.is_none()) {
@@ -86,11 +88,11 @@ impl Reader<'_> {
 
     fn field(&mut self, node: &Node) -> Result<Field, Error> {
         if !node.is_map() {
-            return Ok(Field { description: self.sentence(node)?, kind: FieldKind::Text });
+            return Ok(Field { description: self.target(node)?, kind: FieldKind::Text });
         }
         let fields = node.fields(&[FIELD])?;
         let kind = fields.read("type", Node::variant)?.unwrap_or_default();
-        Ok(Field { description: self.sentence(fields.need("description")?)?, kind })
+        Ok(Field { description: self.target(fields.need("description")?)?, kind })
     }
 }
 

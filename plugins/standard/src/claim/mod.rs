@@ -4,6 +4,7 @@ mod control;
 mod count;
 mod order;
 mod presence;
+mod subject;
 
 use jevhost_sdk::{Answer, Decision, Question, Status, Verdict, find};
 use jevhost_text::english::is_negation;
@@ -41,7 +42,8 @@ fn settle(case: &Case) -> Option<Verdict> {
     let index = PageIndex::read_shown(case.draft.scope)?;
     let claim = claim.trim_end_matches('.');
     let of_all = || [count::check, order::position, order::place].iter().find_map(|check| check(&index, claim));
-    let of_one = [control::state, control::value].iter().find_map(|check| check(&index, claim));
+    let of_one =
+        [control::state, control::value, subject::name, subject::tag].iter().find_map(|check| check(&index, claim));
     let of_all = || of_all().map(|verdict| if index.gap.is_some() { PageIndex::not_whole() } else { verdict });
     of_one.or_else(of_all).or_else(|| presence::check(&index, claim))
 }

@@ -1,28 +1,25 @@
 //! `extract`: the node whose text is wanted. The judge only ever points; the host copies.
 
+mod labels;
 mod rows;
 
 use jevhost_sdk::{Alternative, Decision, Node, Question, Verdict, find, follows_instructions};
-use jevhost_text::words;
+use jevhost_text::english::is_negation;
 
+use self::labels::{Labelled, by_label, by_verb, labelled};
 use crate::case::Case;
-use crate::surroundings::{RECORDS, terms_around};
-use crate::terms::{Source, Term, all_terms, covers, is_any, is_form_of, terms, terms_of};
+use crate::layout::{Area, Side};
+use crate::page_index::only;
+use crate::surroundings::RECORDS;
+use crate::terms::{Source, Term, covers, is_form_of, terms, terms_of};
 use crate::{pick, query};
 
-/// Nouns that say only what kind of text is wanted: `the name of the customer` is what stands under `Customer`.
-const KINDS: &[&str] = &["name", "title", "text", "value", "amount", "link", "url"];
-const PREPOSITIONS: &[&str] = &["of", "to", "for", "in", "on", "at", "from", "with", "that", "which"];
 const MOST_NODES: u32 = 2000;
-const LONGEST_LABEL: usize = 5;
+const MOST_HEADERS: u32 = 100;
+/// Beside a year and the words that ask for it, a sentence about that may have so many more.
+const SPARE_WORDS: usize = 4;
 /// The most options that a judge is given in our own words.
 const MOST_OPTIONS: usize = 200;
-
-/// A text, and what the page calls it.
-struct Labelled<'a> {
-    label: String,
-    node: &'a Node,
-}
 
 pub fn decide(case: &Case) -> Decision {
     if case.draft.operation.as_deref() == Some("rows") {
@@ -31,11 +28,15 @@ pub fn decide(case: &Case) -> Decision {
     let description = &case.draft.subject;
     let offered = pick::offered(case, &case.draft.candidates().limit(MOST_NODES));
     let nodes = find().within(case.draft.scope).limit(MOST_NODES).run();
-    let mut labelled = labelled(&nodes.nodes);
+    let mut labelled = labelled(&nodes.nodes, case.draft.scope);
     labelled.retain(|pair| offered.iter().any(|node| node.n == pair.node.n));
     if case.may_settle
         && nodes.total <= MOST_NODES
-        && let Some(verdict) = by_label(description, &labelled).or_else(|| by_kind(case, &offered))
+        && let Some(verdict) = by_label(description, &labelled)
+            .or_else(|| by_verb(description, &labelled))
+            .or_else(|| by_kind(case, &offered))
+            .or_else(|| by_header_above(case, &offered))
+            .or_else(|| by_sentence(description, &offered))
     {
         return verdict.into();
     }
@@ -69,82 +70,25 @@ fn ask(case: &Case, offered: &[Node], labelled: &[Labelled]) -> Decision {
     Question::choice(&case.draft.id, description, options).instructions(case.instructions(instructions)).into()
 }
 
-fn labelled(nodes: &[Node]) -> Vec<Labelled<'_>> {
-    let texts: Vec<&Node> = nodes.iter().filter(|node| !node.text.is_empty()).collect();
-    let role_of = |n: Option<u32>| nodes.binary_search_by_key(&n, |node| Some(node.n)).map_or("", |at| &nodes[at].role);
-    let mut pairs = Vec::new();
-    for (index, &node) in texts.iter().enumerate() {
-        let is = |roles: &[&str]| node.has_role(roles) || roles.contains(&role_of(node.parent));
-        let is_short = words(&node.text).len() <= LONGEST_LABEL;
-        if node.is_field() {
-            pairs.push(Labelled { label: node.text.clone(), node });
-            continue;
-        }
-        if let Some(column) = node.column.as_ref().filter(|_| !is(&["columnheader"])) {
-            pairs.push(Labelled { label: column.clone(), node });
-        }
-        // A row's header names every cell of its row, where the columns have headers too.
-        let row_header = nodes.binary_search_by_key(&node.parent, |it| Some(it.n)).map(|at| &nodes[at]).ok();
-        let row_header = Some(node).into_iter().chain(row_header).find(|cell| cell.role == "rowheader");
-        if let Some(header) = row_header.filter(|_| texts.get(index + 1).is_some_and(|next| next.column.is_some())) {
-            let parent_of = |n| nodes.binary_search_by_key(&n, |it| Some(it.n)).ok().and_then(|at| nodes[at].parent);
-            let in_row = |next: &&&Node| next.parent == header.parent || parent_of(next.parent) == header.parent;
-            let cells = texts[index + 1..].iter().take_while(in_row).filter(|next| !next.is_field());
-            pairs.extend(cells.map(|next| Labelled { label: node.text.clone(), node: next }));
-        } else if let Some((label, _)) =
-            node.text.split_once(": ").filter(|(label, _)| words(label).len() <= LONGEST_LABEL)
-        {
-            pairs.push(Labelled { label: label.to_owned(), node });
-        } else if let Some(&next) = texts.get(index + 1).filter(|next| !next.is_field() && is_short) {
-            let is_marked = is(&["term", "rowheader"]) || node.text.ends_with(':');
-            let is_beside = node.has_role(&["text", "cell"])
-                && next.has_role(&["text", "cell"])
-                && node.parent == next.parent
-                && !node.text.contains(|c: char| c.is_ascii_digit())
-                && (node.role == "cell" || next.text.contains(|c: char| c.is_ascii_digit()));
-            let is_next_label = next.has_role(&["term", "rowheader", "heading"]) || next.text.ends_with(':');
-            if (is_marked || is_beside)
-                && !is_next_label
-                && (node.column.is_none() || is_marked || next.column != node.column)
-            {
-                pairs.push(Labelled { label: node.text.clone(), node: next });
-            }
-        }
-    }
-    pairs
-}
-
-/// The label must hold the description's main noun: `the customer's phone` is not what stands under `Customer`.
-fn by_label(description: &str, labelled: &[Labelled]) -> Option<Verdict> {
-    let said = terms_of(description, Source::Sentence);
-    let phrase = all_terms(description, Source::Sentence).into_iter().take_while(|term| !is_any(term, PREPOSITIONS));
-    let phrase: Vec<Term> = phrase.filter(|term| !term.is_filler).collect();
-    let bare: Vec<Term> = said.iter().filter(|term| !is_form_of(term, KINDS)).cloned().collect();
-    let weigh = |pair: &Labelled| {
-        let label = terms(&pair.label);
-        let around = terms_around(pair.node);
-        let fits = (covers(&said, &label) && phrase.last().is_some_and(|noun| label.contains(noun))) || label == bare;
-        let is_explained =
-            phrase.iter().all(|term| label.contains(term) || around.contains(term) || is_form_of(term, KINDS));
-        let placed = said.iter().filter(|term| !label.contains(term) && around.contains(term)).count();
-        let is_whole = pair.node.column.is_none()
-            || said.iter().all(|term| label.contains(term) || around.contains(term) || is_form_of(term, KINDS));
-        let exact = label.iter().filter(|term| said.iter().any(|word| **word == ***term)).count();
-        (!label.is_empty() && fits && is_explained && is_whole).then_some((label.len(), placed, exact))
-    };
-    let top = labelled.iter().filter_map(weigh).max()?;
-    let mut best: Vec<Node> =
-        labelled.iter().filter(|pair| weigh(pair) == Some(top)).map(|pair| pair.node.clone()).collect();
-    best.dedup_by(|a, b| a.text == b.text && a.value == b.value);
-    pick::sole(&best, "it stands under that label")
-}
-
 /// In a card with no labels: its one heading is its title, and its one sum of money is its price.
 fn by_kind(case: &Case, offered: &[Node]) -> Option<Verdict> {
     let said = terms_of(&case.draft.subject, Source::Sentence);
     let noun = said.last()?;
     let is_in_record = case.draft.scope.is_some();
+    let texts = || offered.iter().filter(|node| !node.is_field() && Some(node.n) != case.draft.scope);
+    // A card with no heading has its title as its first text, if that is also its longest link.
+    let title = texts().next().filter(|first| {
+        let is_shorter =
+            |node: &Node| node.role != "heading" && (node.role != "link" || node.text.len() <= first.text.len());
+        first.role == "link"
+            && first.column.is_none()
+            && texts().all(is_shorter)
+            && is_form_of(noun, &["title", "heading"])
+    });
     let fits = |node: &&Node| match () {
+        () if is_in_record && title.is_some() && case.draft.operation.as_deref() == Some("text") => {
+            title.is_some_and(|title| title.n == node.n)
+        }
         () if case.draft.operation.as_deref() == Some("link") => is_in_record || covers(&said, &terms(&node.text)),
         () if is_form_of(noun, &["price", "cost"]) && (is_in_record || said.len() == 1) => {
             node.text.contains(['$', '€', '£', '¥'])
@@ -156,4 +100,45 @@ fn by_kind(case: &Case, offered: &[Node]) -> Option<Verdict> {
         .next()
         .filter(|_| fitting.next().is_none())
         .map(|node| Verdict::node(node, "it is the only one of that kind"))
+}
+
+/// In a grid that is only drawn as one, a card's text that lies under a header with the description's words.
+fn by_header_above(case: &Case, offered: &[Node]) -> Option<Verdict> {
+    let card = case.draft.scope.and_then(Node::get).filter(|card| card.role == "card")?;
+    let said = terms_of(&case.draft.subject, Source::Sentence);
+    let headers = find().containing(said.last()?).limit(MOST_HEADERS).all();
+    let is_header = |node: &&Node| node.n < card.n && !node.is_field() && terms(&node.text).starts_with(&said);
+    let header = Area::from(
+        headers.iter().rfind(is_header).filter(|it| it.actionable && terms(&it.text).len() <= said.len() + 1)?.bounds?,
+    );
+    let lies_under = |node: &&Node| {
+        let is_under = |area: Area| area.lines_up(Side::Below, header) && area.gap(Side::Below, header).is_some();
+        node.n != card.n && !node.is_field() && node.bounds.map(Area::from).is_some_and(is_under)
+    };
+    let cells: Vec<&Node> = offered.iter().filter(|node| node.n != card.n && !node.is_field()).collect();
+    let is_one_line = cells.len() > 2
+        && cells.iter().all(|cell| {
+            cell.bounds
+                .zip(cells[0].bounds)
+                .is_some_and(|(own, first)| Area::from(own).lines_up(Side::Left, first.into()))
+        });
+    only(offered.iter().filter(lies_under))
+        .filter(|_| is_one_line)
+        .map(|node| Verdict::node(node, "it lies under that header"))
+}
+
+/// `the year it was built` is in the one short sentence that says `built in 1874`.
+fn by_sentence(description: &str, offered: &[Node]) -> Option<Verdict> {
+    let mut said = terms_of(description, Source::Sentence);
+    let asks_year = said.first().is_some_and(|first| is_form_of(first, &["year"]));
+    said.retain(|term| !is_form_of(term, &["year", "was", "were", "when", "which"]));
+    let tells = |node: &&Node| {
+        let own = terms(&node.text);
+        let is_year = |term: &Term| term.len() == 4 && term.chars().all(|c| c.is_ascii_digit());
+        own.len() <= said.len() + SPARE_WORDS
+            && own.split_last().is_some_and(|(last, rest)| is_year(last) && rest.ends_with(&said))
+            && !own.iter().any(|term| is_negation(term))
+    };
+    let node = only(offered.iter().filter(tells)).filter(|_| asks_year && !said.is_empty())?;
+    Some(Verdict::node(node, "it says when that was"))
 }

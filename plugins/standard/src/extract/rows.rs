@@ -5,6 +5,7 @@ use jevhost_text::english::is_negation;
 use jevhost_text::words;
 
 use crate::case::Case;
+use crate::page_index::BETWEEN_CARDS;
 use crate::surroundings::{lies_in, terms_around};
 use crate::terms::{Source, Term, covers, is_any, is_form_of, terms, terms_of};
 use crate::{claim, pick};
@@ -28,7 +29,7 @@ pub fn decide(case: &Case) -> Decision {
     }
     let mut lists: Vec<Vec<Node>> = Vec::new();
     for row in found.nodes.into_iter().filter(|row| !case.draft.without.contains(&row.n)) {
-        match lists.iter_mut().rfind(|list| list[0].parent == row.parent && list[0].role == row.role) {
+        match lists.iter_mut().rfind(|list| continues(list, &row)) {
             Some(list) => list.push(row),
             None => lists.push(vec![row]),
         }
@@ -37,6 +38,20 @@ pub fn decide(case: &Case) -> Decision {
         Ok(list) => filter(case, list),
         Err(decision) => decision,
     }
+}
+
+/// A card has no holder of its own, so one that is built otherwise than the last, and is far from it or much
+/// narrower, is of another list.
+fn continues(list: &[Node], row: &Node) -> bool {
+    let [.., last] = list else { return false };
+    let is_as_near = matches!(list, [.., before, _] if row.n - last.n <= last.n - before.n);
+    let widths = last.bounds.zip(row.bounds).map(|(last, row)| (last.width, row.width));
+    let is_as_wide = widths.is_none_or(|(a, b)| a.max(b) <= a.min(b).saturating_mul(3));
+    let is_near = || row.n <= last.n + find().within(last.n).count() + BETWEEN_CARDS;
+    let build =
+        |card: &Node| find().within(card.n).limit(3).all().into_iter().map(|part| part.role).collect::<Vec<_>>();
+    (last.parent, &last.role) == (row.parent, &row.role)
+        && (row.role != "card" || is_as_wide && (is_as_near || is_near()) || build(last) == build(row))
 }
 
 fn text_of(row: &Node) -> String {
@@ -89,7 +104,12 @@ fn choose<'a>(case: &Case, lists: &'a [Vec<Node>]) -> Result<&'a [Node], Decisio
     let said = terms_of(description, Source::Sentence);
     let weigh = |list: &Vec<Node>| {
         let known = [title_terms(list), terms(&list[0].role)].concat();
-        said.iter().filter(|term| known.contains(term)).count()
+        let is_lone_card = list.len() == 1 && list[0].role == "card";
+        let names_noun = |row: &Node| terms(&text_of(row)).iter().any(|term| nouns(description).contains(term));
+        let in_rows = list.len() > 1 && list[0].role == "card" && list.iter().take(3).all(names_noun);
+        let in_title = said.iter().filter(|term| known.contains(term) && !(is_lone_card && is_form_of(term, GENERAL)));
+        // A lone card is seldom a list.
+        3 * in_title.count() + usize::from(!is_lone_card) + usize::from(in_rows)
     };
     let scored: Vec<(usize, &Vec<Node>)> =
         lists.iter().filter(|list| !is_menu(list)).take(50).map(|list| (weigh(list), list)).collect();

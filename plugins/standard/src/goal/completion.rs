@@ -4,7 +4,8 @@ use jevhost_sdk::{Completion, Decision, Evidence, Node, Readback, Task, Verdict,
 use jevhost_text::mentions_any;
 
 use super::parsed_task::ParsedTask;
-use super::settings::is_on;
+use super::quote::{Part, Quote};
+use super::settings::{SETTING, is_on};
 use crate::case::Case;
 use crate::sentence::without_inputs;
 use crate::terms::{Term, is_form_of};
@@ -26,10 +27,15 @@ const REVIEWS: &[&str] =
 const NOTICES: &[&str] = &["status", "alert", "alertdialog", "log", "tooltip"];
 /// A complaint is a short text; a longer one is the page's content.
 const COMPLAINT_CHARS: usize = 200;
+/// So many new texts are looked at for how they are drawn.
+const MOST_MESSAGES: usize = 100;
 /// A record's state is a word or two.
 const MARK_CHARS: usize = 30;
 
 pub fn assess(task: &Task, evidence: &Evidence) -> Completion {
+    if let Some(why) = reread(task).filter(|_| !has_action_left(task, evidence)) {
+        return Completion::Complete(why);
+    }
     let news = evidence.news();
     let complaint = complaint(evidence, &news);
     let inputs = || task.inputs.iter().filter(|input| input.applied && !input.saved);
@@ -47,6 +53,9 @@ pub fn assess(task: &Task, evidence: &Evidence) -> Completion {
         } else {
             Completion::Incomplete(why)
         };
+    }
+    if let Some(text) = drawn_as_error(&news).filter(|_| record.is_none() && is_form_still_open(task)) {
+        return Completion::Rejected(format!("the page says \"{text}\""));
     }
     if inputs().any(|input| input.readback == Readback::Different) {
         return Completion::Incomplete("the record differs from the inputs".into());
@@ -72,6 +81,36 @@ pub fn assess(task: &Task, evidence: &Evidence) -> Completion {
     let why = "a new record shows the inputs".into();
     let has_more = task.inputs.iter().any(|input| !input.applied && !input.quoted) || has_action_left(task, evidence);
     if has_more { Completion::Saved(why) } else { Completion::Complete(why) }
+}
+
+/// What the host has found on loading a page again, if that is just what the task asked for.
+fn reread(task: &Task) -> Option<String> {
+    let parsed = ParsedTask::of(&task.instruction);
+    let record = parsed.names().pop().filter(|name| name.part == Part::Record).map(Quote::input_name);
+    let is_gone = task.inputs.iter().any(|input| input.gone && Some(&input.name) == record.as_ref());
+    let only_sets = parsed
+        .verbs
+        .iter()
+        .all(|verb| is_form_of(verb, SETTING) || is_form_of(verb, verbs::SAVING) || is_form_of(verb, verbs::EDITING));
+    match record {
+        Some(name) if is_gone && parsed.removes() => Some(format!("the site no longer has {name}")),
+        _ => (task.has_kept_settings && only_sets).then(|| "the page, loaded again, shows the settings".to_owned()),
+    }
+}
+
+/// New text that is drawn as an error, whatever its language.
+fn drawn_as_error(news: &[Node]) -> Option<String> {
+    let is_alarming = |node: &Node| node.is("alarming") || node.ancestors().any(|outer| outer.is("alarming"));
+    let is_message = |node: &&Node| {
+        !node.actionable
+            && !node.is_field()
+            && node.column.is_none()
+            && node.text.contains(char::is_alphabetic)
+            && node.text.chars().count() <= COMPLAINT_CHARS
+    };
+    let texts = news.iter().filter(is_message).take(MOST_MESSAGES).filter(|node| is_alarming(node));
+    let said = texts.take(3).map(|node| node.text.as_str()).collect::<Vec<_>>().join(" ");
+    (!said.is_empty() && !mentions_any(&said, ANNOUNCEMENTS)).then_some(said)
 }
 
 /// What the row or card of a node says of its own failure. `shown` are the nodes that hold the caller's own words.
@@ -115,7 +154,9 @@ pub fn complaint(evidence: &Evidence, news: &[Node]) -> Option<String> {
 }
 
 fn is_form_still_open(task: &Task) -> bool {
-    let last = task.history.iter().rev().filter_map(|event| event.target.as_ref()).find(|target| target.is_field());
+    // A form that comes back leaves its password fields empty.
+    let is_kept = |field: &&Node| field.is_field() && field.input.as_deref() != Some("password");
+    let last = task.history.iter().rev().filter_map(|event| event.target.as_ref()).find(is_kept);
     last.is_some_and(|field| find().named(&field.text).all().iter().any(|now| now.is_field() && !now.is("empty")))
 }
 

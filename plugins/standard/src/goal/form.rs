@@ -21,13 +21,22 @@ pub struct Form {
 impl Form {
     /// `start` is the number of its first field: where no form holds things together, a save comes after that.
     pub fn new(n: Option<u32>, start: u32, fields: &[Node], controls: &[Node]) -> Self {
-        let fields = fields.iter().filter(|field| field.form == n).cloned().collect();
-        let is_inside =
-            |control: &&Node| control.form == n && (n.is_some() || control.n >= start || control.is_field());
-        let mut own: Vec<Node> = controls.iter().filter(is_inside).cloned().collect();
-        if n.is_some() && !own.iter().any(|control| control.is("submit") || verbs::says(control, SAVING)) {
+        let fields: Vec<Node> = fields.iter().filter(|field| field.form == n).cloned().collect();
+        // What floats above the page has its own buttons, which may stand above its fields.
+        let is_sheet = |outer: &Node| outer.is("popup") || outer.has_role(&["dialog"]);
+        let sheet = Node::get(start).and_then(|first| first.ancestors().find(is_sheet));
+        let on_sheet = sheet.map(|sheet| find().within(sheet.n).actionable().all());
+        let is_near = |control: &&Node| on_sheet.as_ref().is_none_or(|all| all.iter().any(|it| it.n == control.n));
+        let is_inside = |control: &&Node| {
+            control.form == n && (n.is_some() || on_sheet.is_some() || control.n >= start || control.is_field())
+        };
+        let mut own: Vec<Node> = controls.iter().filter(is_near).filter(is_inside).cloned().collect();
+        let sends =
+            |control: &Node| control.is("submit") && !verbs::name(control).is_empty() || verbs::says(control, SAVING);
+        if n.is_some() && !own.iter().any(sends) {
             // A dialog's footer or a toolbar may hold the button.
-            own.extend(controls.iter().filter(|control| control.form.is_none() && verbs::is_button(control)).cloned());
+            let is_loose = |control: &&Node| control.form.is_none() && verbs::is_button(control);
+            own.extend(controls.iter().filter(is_near).filter(is_loose).cloned());
         }
         Self { n, fields, controls: own }
     }
@@ -99,16 +108,22 @@ impl Form {
         fields.chain(submits).flat_map(|text| terms(text)).chain(around).chain(navigation::topic()).collect()
     }
 
+    /// The text of the last heading before it.
+    pub fn heading(&self) -> String {
+        let start = self.fields.first().map_or(0, |field| field.n);
+        let heading = find().roles(&["heading"]).all().into_iter().rfind(|heading| heading.n < start);
+        heading.map(|heading| heading.text).unwrap_or_default()
+    }
+
     /// Its heading, if that says that it makes a kind of thing of which the task says nothing.
     pub fn foreign_heading(&self, parsed: &ParsedTask) -> Option<String> {
-        let start = self.fields.first()?.n;
-        let heading = find().roles(&["heading"]).all().into_iter().rfind(|heading| heading.n < start)?;
-        let said = terms(&heading.text);
+        let (heading, subject) = (self.heading(), parsed.subject());
+        let said = terms(&heading);
         let is_foreign = said.first().is_some_and(|first| is_form_of(first, CREATING))
             && said.iter().any(|term| !verbs::is_plain(term))
-            && !parsed.objects.is_empty()
-            && !self.topic().iter().any(|term| parsed.objects.contains(term));
-        is_foreign.then_some(heading.text)
+            && !subject.is_empty()
+            && !self.topic().iter().any(|term| subject.contains(term));
+        is_foreign.then_some(heading)
     }
 }
 

@@ -5,40 +5,36 @@
 mod asking;
 pub mod completion;
 pub mod effect;
+mod fit;
 mod form;
+mod guesses;
+mod naming;
 mod navigation;
 mod no_inputs;
 mod parsed_task;
 mod placing;
+mod quote;
+mod route;
+mod search;
 mod settings;
+mod to_record;
 mod turn;
+mod way;
 
-use jevhost_sdk::{Alternative, Decision, Node, Status, Verdict, find, follows_instructions, page};
+use jevhost_sdk::{Decision, Node, Status, Verdict, find, follows_instructions};
 
 use self::form::Form;
-use self::navigation::Candidate;
-use self::parsed_task::ParsedTask;
 use self::turn::Turn;
 use crate::case::Case;
 use crate::sentence::spaced;
-use crate::surroundings::terms_around;
-use crate::terms::{covers, terms};
-use crate::{pick, verbs};
+use crate::terms::terms;
+use crate::verbs;
 
 const MOST_CONTROLS: u32 = 1500;
 
 /// A decision for each input, and one for the action: `later` there means that inputs come first.
 pub fn decide(action: &Case, inputs: &[Case]) -> (Vec<Decision>, Decision) {
-    let unsaved = action.task.inputs.iter().filter(|input| input.applied && !input.saved);
-    let written: Vec<u32> = unsaved.flat_map(|input| input.shown_in.iter().copied()).collect();
-    let turn = Turn {
-        action: *action,
-        inputs,
-        parsed: ParsedTask::of(&action.draft.subject),
-        controls: pick::offered(action, &action.draft.candidates().limit(MOST_CONTROLS)),
-        fields: inputs.first().map(|input| input.draft.candidates().all()).unwrap_or_default(),
-        written: find().among(&written).all(),
-    };
+    let turn = Turn::new(action, inputs);
     if turn.is_reading_back() {
         let confirmed = turn.confirmation().map(|button| Verdict::node(&button, "it confirms the save"));
         return (
@@ -55,27 +51,24 @@ pub fn decide(action: &Case, inputs: &[Case]) -> (Vec<Decision>, Decision) {
 impl Turn<'_> {
     /// Nothing is written on this page yet: either one of its forms is the task's, or a control leads to that.
     fn find_form(&self) -> (Vec<Decision>, Decision) {
-        let candidate = navigation::best(&self.parsed, &self.objects(), &self.controls);
         if !self.has_values() {
-            return (self.all(Status::None, "it names something on the page"), self.act_without_values(candidate));
+            return (self.all(Status::None, "it names something on the page"), self.act_without_values());
         }
-        let move_on = |candidate| (self.all(Status::Later, "its form is not open yet"), self.follow(candidate));
-        let Some((form, matches)) = self.likeliest_form() else { return move_on(candidate) };
+        let move_on = || (self.all(Status::Later, "its form is not open yet"), self.search());
+        let Some((form, matches)) = self.likeliest_form() else { return move_on() };
         if !self.is_under_way() {
-            let has_button = form.save_button(&self.parsed).or(form.next_button()).is_some();
-            if candidate.as_ref().is_some_and(|candidate| self.leads_away(candidate, &form, has_button && matches > 0))
-            {
-                return move_on(candidate);
+            if !self.fits_task(&form, matches) {
+                return move_on();
             }
             match self.is_right_form(&form) {
                 Ok(true) => {}
-                Ok(false) => return move_on(candidate),
+                Ok(false) => return move_on(),
                 Err(question) => return (self.all(Status::Later, ""), (*question).into()),
             }
         }
         let (bindings, action) = self.fill_form(&form);
         let is_unplaced = |binding: &Decision| matches!(binding, Decision::Done(v) if v.status == Status::None);
-        if !self.is_under_way() && bindings.iter().all(is_unplaced) { move_on(candidate) } else { (bindings, action) }
+        if !self.is_under_way() && bindings.iter().all(is_unplaced) { move_on() } else { (bindings, action) }
     }
 
     fn fill_form(&self, form: &Form) -> (Vec<Decision>, Decision) {
@@ -107,6 +100,8 @@ impl Turn<'_> {
             Some(button) if self.action.may_settle && (onward.is_some() || !self.may_name_more(form)) => {
                 Verdict::node(button, "it takes the form further").into()
             }
+            // The host waits a little, as a form may enable its button a moment after the input.
+            None if fit::has_disabled_button(form) => Verdict::new(Status::None, "no button sends the form").into(),
             _ => self.press_enter(form).unwrap_or_else(|| self.ask()),
         };
         (bindings, action)
@@ -121,89 +116,9 @@ impl Turn<'_> {
         settings::next(&self.action, &self.parsed, &self.controls, &all)
     }
 
-    fn likeliest_form(&self) -> Option<(Form, usize)> {
-        let mut forms = Form::all(&self.fields, &self.controls);
-        forms.retain(|form| self.parsed.searches() || !form.is_search());
-        let rank = |form: Form| {
-            let matches = placing::count(&placing::settle(&self.parsed, self.inputs, &form));
-            let has_button = form.save_button(&self.parsed).or(form.next_button()).is_some();
-            let topic = form.topic();
-            let on_topic = self.parsed.objects.iter().filter(|object| topic.contains(object)).count();
-            ((matches, has_button, on_topic, form.fields.len()), form)
-        };
-        forms.into_iter().rev().map(rank).max_by_key(|(rank, _)| *rank).map(|(rank, form)| (form, rank.0))
-    }
-
-    /// A control that names what the task is about comes before a form that does not.
-    fn leads_away(&self, candidate: &Candidate, form: &Form, is_usable: bool) -> bool {
-        if form.save_button(&self.parsed).is_some_and(|button| button.n == candidate.node.n) {
-            return false;
-        }
-        let topic = form.topic();
-        let is_on_topic = covers(&topic, &candidate.matched);
-        let is_about_object = self.parsed.objects.first().is_none_or(|object| topic.contains(object));
-        match self.parsed.alters() {
-            true => !is_on_topic,
-            false if is_on_topic => {
-                !is_usable && candidate.has_verb && candidate.node.form.is_none_or(|n| Some(n) != form.n)
-            }
-            false => !is_usable || (candidate.has_verb && !is_about_object),
-        }
-    }
-
-    fn follow(&self, candidate: Option<Candidate>) -> Decision {
-        if let Some(verdict) = self.look_for_record(candidate.as_ref()) {
-            return verdict.into();
-        }
-        match candidate {
-            Some(candidate) if self.action.may_settle && (candidate.is_exact || !follows_instructions()) => {
-                Verdict::node(&candidate.node, "its words are the task's").into()
-            }
-            // A judge that compares names cannot guess what a closed menu holds.
-            None if self.action.may_settle && !follows_instructions() => {
-                match navigation::closed_menu(self.action.task, &self.controls) {
-                    Some(menu) => Verdict::node(menu, "no control names the task, and this menu is closed").into(),
-                    None => self.ask(),
-                }
-            }
-            _ => self.ask(),
-        }
-    }
-
-    /// On the right list, a record that the task names and the page does not show is searched for.
-    fn look_for_record(&self, candidate: Option<&Candidate>) -> Option<Verdict> {
-        let quote = self.parsed.quotes.iter().find(|quote| !quote.is_value(&self.parsed) && self.action.may_settle)?;
-        let (topic, name) = (navigation::topic(), quote.terms());
-        let mut used = self.action.task.history.iter().filter_map(|event| event.target.as_ref());
-        let is_found = covers(&topic, &name)
-            || candidate.is_some_and(|candidate| covers(&candidate.matched, &name))
-            || used.any(|control| covers(&[terms(&control.text), terms_around(control)].concat(), &name));
-        if is_found || !self.objects().iter().any(|object| topic.contains(object)) {
-            return None;
-        }
-        let searches = |option: &&Alternative| {
-            option.operation.as_deref() == Some("search")
-                && option.node.and_then(Node::get).is_some_and(|field| verbs::is_search_field(&field))
-        };
-        let leads_nowhere = |candidate: &Candidate| {
-            candidate.matched.is_empty() || !candidate.is_exact || candidate.node.link == Some(page().url)
-        };
-        let has_searched = self.action.task.history.last().is_some_and(|event| event.operation == "search");
-        match self.action.draft.options().iter().rfind(searches) {
-            _ if has_searched && find().containing(&quote.text).actionable().count() == 0 => {
-                Some(Verdict::new(Status::None, format!("the search found no \"{}\"", quote.text)))
-            }
-            Some(search) if !has_searched && candidate.is_none_or(leads_nowhere) => {
-                Some(Verdict::decided(&search.key, "the list does not show the record"))
-            }
-            _ => None,
-        }
-    }
-
     /// A lone field with no button is sent with Enter.
     fn press_enter(&self, form: &Form) -> Option<Decision> {
-        let enter =
-            self.action.draft.options().iter().find(|option| option.operation.as_deref() == Some("press-enter"))?;
+        let enter = self.options("press-enter").next()?;
         let has_button =
             form.controls.iter().any(|control| control.is("submit") || verbs::says(control, verbs::SAVING));
         let is_plain = self.action.may_settle && !has_button && self.written.len() == 1 && !self.has_values();

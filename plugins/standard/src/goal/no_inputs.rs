@@ -1,20 +1,16 @@
 //! The next action when nothing is left to type: the task is a click, a switch, or the end of a wizard.
 
-use jevhost_sdk::{Decision, Node, Status, Verdict, follows_instructions};
+use jevhost_sdk::{Decision, Event, Node, Status, Verdict, follows_instructions};
 
 use super::form::Form;
-use super::navigation::{self, Candidate};
+use super::navigation;
 use super::turn::Turn;
-use crate::terms::covers;
+use crate::terms::{Term, covers};
 use crate::verbs;
 
 impl Turn<'_> {
-    pub(super) fn act_without_values(&self, candidate: Option<Candidate>) -> Decision {
+    pub(super) fn act_without_values(&self) -> Decision {
         let page = Form { n: None, fields: Vec::new(), controls: self.controls.clone() };
-        let here = navigation::topic();
-        let is_elsewhere = candidate
-            .as_ref()
-            .is_some_and(|candidate| candidate.node.role == "link" && !covers(&here, &candidate.matched));
         if let Some(button) = self.confirmation().filter(|_| self.action.may_settle) {
             if let Some(setting) = self.setting(&page) {
                 return setting;
@@ -26,24 +22,41 @@ impl Turn<'_> {
             let nothing = || Verdict::new(Status::None, "no button finishes the form").into();
             return self.setting(&page).unwrap_or_else(|| if follows_instructions() { self.ask() } else { nothing() });
         }
-        let switched = self.action.task.history.last().filter(|event| event.operation != "click");
+        let switches = |event: &&Event| matches!(event.operation.as_str(), "check" | "uncheck" | "select");
+        let switched = self.action.task.history.last().filter(switches).filter(|event| !event.is_guess);
         let switched = switched.and_then(|event| event.target.as_ref());
-        if is_elsewhere && switched.is_none() {
-            return self.follow(candidate);
+        if switched.is_none() && (!self.sought().is_empty() || self.names_another_page()) {
+            return self.search();
         }
-        if let Some(setting) = self.setting(&page) {
-            return setting;
+        match self.setting(&page) {
+            // A setting that this page lacks may be on another.
+            Some(Decision::Done(verdict)) if verdict.status != Status::Decided && self.may_guess() => {
+                return self.search();
+            }
+            Some(setting) => return setting,
+            None => {}
         }
         let form = switched.map(|control| Form::new(control.form, control.n, &[], &self.controls));
         match form.as_ref().and_then(|form| form.save_button(&self.parsed)) {
             Some(button) if self.action.may_settle => Verdict::node(button, "it saves the settings").into(),
-            _ => self.follow(candidate),
+            _ => self.search(),
         }
+    }
+
+    /// A link has words of the task that this page's headings lack.
+    fn names_another_page(&self) -> bool {
+        let known: Vec<Term> = self.parsed.names().into_iter().flat_map(|name| name.kind.clone()).collect();
+        let here = [navigation::topic(), known].concat();
+        let candidates = navigation::candidates(&self.parsed, &self.parsed.subject(), false, &self.controls);
+        navigation::best(candidates).is_some_and(|best| {
+            best.node.role == "link" && !covers(&here, &best.matched) && !self.way.has_tried(&best.node)
+        })
     }
 
     /// The button of a page that asks "are you sure?", or that shows a wizard's entries for review.
     pub(super) fn confirmation(&self) -> Option<Node> {
-        let last = self.action.task.history.last()?.target.as_ref()?;
+        let last =
+            self.action.task.history.last().filter(|event| !event.is_guess && !event.leads_on)?.target.as_ref()?;
         let went_on = verbs::says(last, verbs::FORWARD);
         let appeared = self.action.task.last.as_ref()?.appeared.find().roles(&["button"]).all();
         let is_new =

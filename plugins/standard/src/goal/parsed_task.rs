@@ -3,12 +3,14 @@
 use jevhost_text::english::is_prohibition;
 use jevhost_text::word_spans;
 
+use super::quote::{Intent, Part, Quote};
 use crate::sentence::without_inputs;
-use crate::terms::{Source, Term, all_terms, is_any, is_form_of, joined, terms, terms_of};
+use crate::terms::{Source, Term, all_terms, is_any, is_form_of, joined};
 use crate::verbs::{self, CREATING, EDITING, REMOVING, SEARCHING};
 
 /// These negate a clause, as `not` does.
 const TURNING_OFF: &[&str] = &["disable", "uncheck", "untick", "off", "disabled", "unchecked"];
+const ENGLISH: &[&str] = &["the", "this", "my", "to", "with", "and", "of", "for", "from", "called", "named"];
 const CONJUNCTIONS: &[&str] = &["and", "then", "but"];
 
 pub struct Clause {
@@ -16,12 +18,6 @@ pub struct Clause {
     pub text: String,
     pub terms: Vec<Term>,
     pub negated: bool,
-}
-
-pub struct Quote {
-    pub text: String,
-    /// The words of its clause that lead up to it.
-    pub before: Vec<String>,
 }
 
 pub struct ParsedTask {
@@ -41,8 +37,11 @@ impl ParsedTask {
         let (mut runs, mut quotes) = (vec![Vec::new()], Vec::new());
         for (index, part) in sentence.split(['"', '“', '”']).enumerate() {
             if index % 2 == 1 {
-                let before = runs.last().into_iter().flatten().map(|word: &Term| word.to_string()).collect();
-                quotes.push(Quote { text: part.to_owned(), before });
+                let before: Vec<String> =
+                    runs.last().into_iter().flatten().map(|word: &Term| word.to_string()).collect();
+                let earlier = quotes.last().filter(|(_, _, _, run)| *run == runs.len());
+                let since = earlier.map_or(0, |(_, before, _, _): &(_, Vec<String>, _, _)| before.len());
+                quotes.push((part, before, since, runs.len()));
                 continue;
             }
             let part = without_inputs(part);
@@ -61,22 +60,71 @@ impl ParsedTask {
                 }
             }
         }
+        let is_english = runs.iter().flatten().any(|word| is_any(word, ENGLISH) || verbs::is_known(word));
+        // `In the album "coast", rename ...` has its verb in the second clause.
+        let is_place =
+            |run: &[Term]| run.first().is_some_and(|word| is_any(word, &["in", "on", "for", "under", "from"]));
+        let opening = if runs.len() > 1 && is_place(&runs[0]) { runs.remove(0) } else { Vec::new() };
         let clauses: Vec<Clause> = runs.into_iter().map(Clause::of).filter(|clause| !clause.terms.is_empty()).collect();
         let wanted = || clauses.iter().filter(|clause| !clause.negated);
-        let asked: Vec<Term> = wanted().flat_map(|clause| clause.terms.clone()).collect();
+        let opening = opening.into_iter().filter(|word| !word.is_filler);
+        let asked: Vec<Term> = wanted().flat_map(|clause| clause.terms.clone()).chain(opening).collect();
         let verbs: Vec<Term> = wanted().map(|clause| clause.terms[0].clone()).collect();
         let objects = asked.iter().filter(|term| !verbs::is_plain(term) && !verbs.contains(term)).cloned().collect();
-        Self { sentence: sentence.to_owned(), clauses, quotes, asked, verbs, objects }
+        let mut task = Self { sentence: sentence.to_owned(), clauses, quotes: Vec::new(), asked, verbs, objects };
+        let intent = Intent { creates: task.creates(), alters: task.alters(), is_english };
+        task.quotes =
+            quotes.into_iter().map(|(text, before, since, _)| Quote::new(text, before, since, intent)).collect();
+        task
+    }
+
+    /// The quotations that name what exists, from the outermost place to the record.
+    pub fn names(&self) -> Vec<&Quote> {
+        let mut names: Vec<&Quote> = self.quotes.iter().rev().filter(|quote| !quote.is_value()).collect();
+        names.sort_by_key(|quote| quote.part);
+        names
+    }
+
+    /// The things that it names, less the kinds of its places. Whose field is changed is no place.
+    pub fn subject(&self) -> Vec<Term> {
+        let has_record = self.quotes.iter().any(|quote| matches!(quote.part, Part::Record | Part::Owner));
+        let is_place = |quote: &&Quote| match quote.part {
+            Part::Place => has_record || !self.edits(),
+            part => part == Part::Owner && !self.edits(),
+        };
+        let kinds: Vec<&Term> = self.quotes.iter().filter(is_place).flat_map(|quote| &quote.kind).collect();
+        self.objects.iter().filter(|object| !kinds.contains(object)).cloned().collect()
+    }
+
+    pub fn creates(&self) -> bool {
+        self.clauses.first().is_some_and(|clause| verbs::has(&clause.terms, CREATING))
+    }
+
+    fn starts_with(&self, class: &[&str]) -> bool {
+        !self.creates() && self.verbs.first().is_some_and(|verb| is_form_of(verb, class))
+    }
+
+    pub fn edits(&self) -> bool {
+        self.starts_with(EDITING)
+    }
+
+    pub fn removes(&self) -> bool {
+        self.starts_with(REMOVING)
     }
 
     /// It is about a record that exists.
     pub fn alters(&self) -> bool {
-        let is_new = self.clauses.first().is_some_and(|clause| verbs::has(&clause.terms, CREATING));
-        !is_new
-            && self
-                .verbs
-                .first()
-                .is_some_and(|verb| [EDITING, REMOVING, verbs::OPENING].iter().any(|it| is_form_of(verb, it)))
+        self.edits() || self.removes() || self.starts_with(verbs::OPENING)
+    }
+
+    /// Coming to a page is all that it asks.
+    pub fn only_looks(&self) -> bool {
+        !self.creates() && self.verbs.iter().all(|verb| is_form_of(verb, verbs::OPENING)) || self.searches()
+    }
+
+    /// It is about the caller's own account.
+    pub fn is_personal(&self) -> bool {
+        self.clauses.first().is_some_and(|clause| clause.text.split(' ').any(|word| word == "my"))
     }
 
     pub fn searches(&self) -> bool {
@@ -113,35 +161,10 @@ impl Clause {
     }
 }
 
-impl Quote {
-    pub fn terms(&self) -> Vec<Term> {
-        terms_of(&self.text, Source::Quotation)
-    }
-
-    /// In `rename "Old" to "New"` the first names a record, and the second is to be typed.
-    pub fn is_value(&self, task: &ParsedTask) -> bool {
-        !task.alters() || self.before.last().is_some_and(|word| is_any(word, &["to", "as", "with"]))
-    }
-
-    /// What the sentence calls it, the likeliest first: `with the text "..."` gives `text`.
-    pub fn labels(&self) -> Vec<Term> {
-        let mut labels = terms(&self.before.join(" "));
-        let is_name = verbs::has(&labels, &["rename"])
-            || labels.last().is_some_and(|last| is_form_of(last, &["named", "called", "titled"]));
-        labels.retain(|term| !verbs::is_plain(term) || is_form_of(term, &["name", "value"]));
-        if self.before.last().is_none_or(|word| word != "to") {
-            labels.reverse();
-        }
-        if is_name {
-            labels.splice(0..0, terms("name title"));
-        }
-        labels
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::terms::terms;
 
     #[test]
     fn a_task_is_split_into_clauses() {
@@ -183,9 +206,22 @@ mod tests {
     }
 
     #[test]
-    fn a_quotation_names_a_record_or_is_a_value() {
-        let task = ParsedTask::of(r#"Rename "Old" to "New""#);
-        assert_eq!(task.quotes.iter().map(|quote| quote.is_value(&task)).collect::<Vec<_>>(), [false, true]);
-        assert_eq!(joined(&task.quotes[1].labels(), " "), "name title");
+    fn a_quotation_is_a_value_or_names_a_record_or_its_place() {
+        use Part::*;
+        for (sentence, expected) in [
+            (r#"Rename "Old" to "New""#, &[(Record, ""), (Value, "")][..]),
+            (r#"Add "Noor" as a deckhand on the boat "Tern""#, &[(Value, ""), (Place, "boat")]),
+            (r#"Set the rig of the boat "Tern" to "Ketch""#, &[(Owner, "boat"), (Value, "")]),
+            (r#"In the marina "North", close the berth "B4""#, &[(Place, "marina"), (Record, "berth")]),
+            (r#"Create a trip called "Spring" with the note "Early""#, &[(Value, "trip"), (Value, "note")]),
+            (r#"Post the comment "Late" on the trip "Spring""#, &[(Value, "comment"), (Place, "trip")]),
+            (r#"Book a berth for "Noor""#, &[(Value, "")]),
+            (r#"Lösche das Boot "Tern""#, &[(Unknown, "das boot")]),
+        ] {
+            let quotes = ParsedTask::of(sentence).quotes;
+            let parts: Vec<_> = quotes.iter().map(|quote| (quote.part, joined(&quote.kind, " "))).collect();
+            assert!(parts.iter().map(|(part, kind)| (*part, kind.as_str())).eq(expected.iter().copied()), "{parts:?}");
+        }
+        assert_eq!(joined(&ParsedTask::of(r#"Rename "Old" to "New""#).quotes[1].labels(), " "), "name title");
     }
 }

@@ -3,12 +3,13 @@
 use jevhost_sdk::{Decision, Node, Status, Verdict};
 
 use super::form::Form;
-use super::parsed_task::{ParsedTask, Quote};
+use super::parsed_task::ParsedTask;
+use super::quote::{Part, Quote};
 use crate::bind::{self, Name};
 use crate::case::Case;
-use crate::pick;
 use crate::surroundings::nearest_terms;
 use crate::terms::{covers, terms};
+use crate::{pick, verbs};
 
 /// What code can tell about each input in one form. `None` is for the judge.
 pub fn settle(parsed: &ParsedTask, inputs: &[Case], form: &Form) -> Vec<Option<Verdict>> {
@@ -16,15 +17,18 @@ pub fn settle(parsed: &ParsedTask, inputs: &[Case], form: &Form) -> Vec<Option<V
     let mut settled = bind::settle(&values, &form.fields).into_iter();
     let mut verdicts: Vec<Option<Verdict>> =
         inputs.iter().map(|case| if quote(parsed, case).is_none() { settled.next().flatten() } else { None }).collect();
+    let is_alone = inputs.iter().filter(|case| quote(parsed, case).is_none_or(Quote::is_value)).count() == 1;
     for (index, case) in inputs.iter().enumerate() {
         let free = free_fields(form, &verdicts);
         let Some(quote) = quote(parsed, case) else {
-            verdicts[index] = verdicts[index].take().or_else(|| loose_radio(case, &free));
+            verdicts[index] =
+                verdicts[index].take().or_else(|| loose_radio(case, &free).or_else(|| only_text(case, &free)));
             continue;
         };
-        verdicts[index] = match quote.is_value(parsed) {
-            true => place_quote(quote, &free, inputs.len() == 1).filter(|_| case.may_settle),
-            false => Some(Verdict::new(Status::None, "it names something on the page")),
+        verdicts[index] = match field_for_place(parsed, quote, &free) {
+            Some(field) => Some(Verdict::node(field, "its label is that kind of thing")),
+            None if quote.is_value() => place_quote(parsed, quote, &free, is_alone).filter(|_| case.may_settle),
+            None => Some(Verdict::new(Status::None, "it names something on the page")),
         };
     }
     verdicts
@@ -32,7 +36,12 @@ pub fn settle(parsed: &ParsedTask, inputs: &[Case], form: &Form) -> Vec<Option<V
 
 /// Asks about each input that code has left open, among the fields that are still free.
 pub fn complete(parsed: &ParsedTask, inputs: &[Case], form: &Form, settled: Vec<Option<Verdict>>) -> Vec<Decision> {
-    let free = free_fields(form, &settled);
+    let mut free = free_fields(form, &settled);
+    // Only its own name makes a field of a button that opens something, or of a search box.
+    free.retain(|field| {
+        (field.is_field() || field.role == "group" || field.value.is_some())
+            && (parsed.searches() || !verbs::is_search_field(field))
+    });
     let ask = |case: &Case| -> Decision {
         if let Some(answer) = case.answers.get(&case.draft.id) {
             return pick::verdict(case, answer).into();
@@ -58,6 +67,23 @@ pub fn count(verdicts: &[Option<Verdict>]) -> usize {
     verdicts.iter().flatten().filter(|verdict| verdict.status != Status::None).count()
 }
 
+/// A new record's place may be chosen in its form: `in the board "Garden"` goes into `Board`.
+pub fn field_for_place<'a>(parsed: &ParsedTask, name: &Quote, fields: &'a [Node]) -> Option<&'a Node> {
+    let is_place = matches!(name.part, Part::Place | Part::Owner) && !parsed.alters() && !name.kind.is_empty();
+    fields.iter().find(|field| {
+        is_place && !field.is_toggle() && !verbs::is_search_field(field) && terms(&field.text) == name.kind
+    })
+}
+
+/// An input that is called `text` is what a form's one large field is for.
+fn only_text(case: &Case, free: &[Node]) -> Option<Verdict> {
+    let is_text =
+        matches!(&terms(&Name::of(case).spoken)[..], [name] if ["text", "body", "content"].contains(&&**name));
+    let mut areas = free.iter().filter(|field| matches!(field.input.as_deref(), Some("textarea" | "editor")));
+    let area = areas.next().filter(|_| is_text && case.may_settle && areas.next().is_none())?;
+    Some(Verdict::node(area, "it is the form's one large field"))
+}
+
 fn quote<'a>(parsed: &'a ParsedTask, case: &Case) -> Option<&'a Quote> {
     let text = case.draft.subject.strip_prefix('"')?.strip_suffix('"')?;
     parsed.quotes.iter().find(|quote| quote.text == text)
@@ -81,18 +107,21 @@ fn loose_radio(case: &Case, free: &[Node]) -> Option<Verdict> {
     Some(Verdict::node(radio, "it is one of these radio buttons"))
 }
 
-fn place_quote(quote: &Quote, free: &[Node], is_alone: bool) -> Option<Verdict> {
+fn place_quote(parsed: &ParsedTask, quote: &Quote, free: &[Node], is_alone: bool) -> Option<Verdict> {
     let fields = || free.iter().filter(|field| !field.is_toggle());
     if let Some(toggle) = free.iter().find(|field| field.is_toggle() && field.text == quote.text) {
         return Some(Verdict::new(Status::None, format!("it names {}", toggle.label())));
     }
+    let old_name = parsed.names().last().filter(|_| verbs::has(&parsed.verbs, &["rename"])).map(|name| &name.text);
+    let renamed: Vec<Node> =
+        fields().filter(|field| old_name.is_some() && field.value.as_ref() == old_name).cloned().collect();
     let labelled = quote.labels().into_iter().find_map(|label| {
         let mut fitting: Vec<Node> = fields().filter(|field| terms(&field.text).contains(&label)).cloned().collect();
         pick::prefer(&mut fitting, |field| terms(&field.text).iter().all(|term| quote.labels().contains(term)));
         (!fitting.is_empty()).then_some(fitting)
     });
-    let only = || Some(fields().cloned().collect::<Vec<_>>()).filter(|_| is_alone);
-    match labelled.or_else(only)?.as_slice() {
+    let only = || Some(fields().filter(|field| field.is_field()).cloned().collect::<Vec<_>>()).filter(|_| is_alone);
+    match Some(renamed).filter(|fields| fields.len() == 1).or(labelled).or_else(only)?.as_slice() {
         [field] => Some(Verdict::node(field, "the task's words point at it")),
         _ => None,
     }

@@ -13,7 +13,7 @@ use crate::{pick, verbs};
 
 /// Words of a label that a sentence about it may leave out.
 const INCIDENTAL: &[&str] = &["send", "show", "enable", "allow", "receive", "include", "status", "me", "mode", "has"];
-const SETTING: &[&str] = &[
+pub const SETTING: &[&str] = &[
     "make", "mark", "set", "enable", "turn", "tick", "check", "allow", "give", "choose", "select", "keep", "leave",
     "switch",
 ];

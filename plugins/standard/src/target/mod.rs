@@ -1,13 +1,16 @@
 //! `target`: which node a sentence means.
 
+mod by_kind;
 mod by_order;
 mod by_position;
+mod by_words;
 
 use jevhost_sdk::{Decision, Node, Query, Verdict, find};
 use jevhost_text::{fold, words};
 
 use crate::case::Case;
 use crate::description::{CONTAINERS, Reading, could_pass_for, looks_like_name, readings};
+use crate::sentence::{after_any, without_article};
 use crate::{layout, pick, place, query};
 
 const ALL_NAMESAKES: u32 = 20_000;
@@ -15,10 +18,15 @@ const NEAR_NAMES: u32 = 200;
 /// Past so many of one name, a place is looked up first, and the name within it.
 const MANY_NAMESAKES: u32 = 100;
 
+/// What people call a list that floats open, which often has no role and no name.
+const OPEN_MENU: &[&str] =
+    &["context menu", "popup menu", "pop-up menu", "dropdown menu", "open menu", "menu", "popup", "pop-up", "dropdown"];
+
 pub fn decide(case: &Case) -> Decision {
     let sentence = &case.draft.subject;
     if case.may_settle {
-        if let Some(verdict) = settle(case).or_else(|| by_order::settle(case)).or_else(|| by_position::settle(case)) {
+        let ways = [settle, by_order::settle, by_position::settle, by_kind::settle, by_words::settle];
+        if let Some(verdict) = ways.iter().find_map(|settle| settle(case)) {
             return verdict.into();
         }
         if case.draft.patient && looks_like_name(sentence) {
@@ -112,7 +120,10 @@ fn matches(case: &Case, reading: &Reading, lookup: Lookup) -> Vec<Node> {
     nodes.retain(|node| {
         !case.draft.without.contains(&node.n) && (reading.roles.is_empty() || could_pass_for(node, reading.roles))
     });
-    place::narrow(&mut nodes, reading.place);
+    match after_any(without_article(reading.place), OPEN_MENU) {
+        Some("") if nodes.iter().any(is_in_open_menu) => nodes.retain(is_in_open_menu),
+        _ => place::narrow(&mut nodes, reading.place),
+    }
     if !reading.roles.is_empty() && !wants_container && case.wants_control() {
         nodes.retain(|node| node.actionable || node.has_role(reading.roles));
     }
@@ -120,6 +131,10 @@ fn matches(case: &Case, reading: &Reading, lookup: Lookup) -> Vec<Node> {
     pick::prefer(&mut nodes, |node| node.actionable);
     pick::prefer(&mut nodes, |node| !node.is("covered"));
     nodes
+}
+
+fn is_in_open_menu(node: &Node) -> bool {
+    node.ancestors().any(|outer| outer.is("popup") && !outer.has_role(&["dialog", "alertdialog"]))
 }
 
 /// The nearest offered container of the named kind around each text with that name.

@@ -1,0 +1,131 @@
+//! While a goal only tries a move, what that would write is stopped. What the page must read still gets through.
+
+use std::sync::Arc;
+
+use jevhost_browser::{Channel, Request};
+use url::Url;
+
+use super::body::{GraphQl, fields_of, graphql, method_override};
+
+/// What the move is, which says how likely it is to read by POST.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum GuessKind {
+    /// A button, a menu or a checkbox.
+    Control,
+    /// A link to another page, or a tab.
+    Link,
+    Search,
+}
+
+pub(super) struct Guess {
+    kind: GuessKind,
+    /// The address of the frame in which it was made.
+    url: String,
+    pub stopped: Vec<Arc<Request>>,
+}
+
+impl Guess {
+    pub fn new(kind: GuessKind, url: &str) -> Self {
+        Self { kind, url: url.to_owned(), stopped: Vec::new() }
+    }
+
+    /// For a request that counts as a write. One of the page that the move has led to is what any visit there sends.
+    pub fn stops(&self, request: &Request) -> bool {
+        if request.method == "GET" || request.frame_url != self.url && request.channel != Channel::Document {
+            return false;
+        }
+        let is_plain_post = request.method == "POST"
+            && method_override(request).is_none()
+            && graphql(request) != Some(GraphQl::Mutation);
+        let may_read = match (self.kind, request.channel) {
+            (GuessKind::Search, _) => true,
+            (_, Channel::Document) => false,
+            (GuessKind::Link, _) => !says(request, WRITING),
+            (GuessKind::Control, _) => says(request, READING) && !says(request, WRITING),
+        };
+        !(is_plain_post && may_read)
+    }
+}
+
+#[rustfmt::skip]
+const READING: &[&str] = &[
+    "search", "query", "list", "get", "find", "filter", "filters", "fetch", "load", "read", "count", "lookup", "limit",
+    "offset", "page", "sort", "cursor",
+];
+#[rustfmt::skip]
+const WRITING: &[&str] = &[
+    "save", "create", "add", "new", "insert", "update", "set", "write", "delete", "remove", "destroy", "toggle", "mark",
+    "send", "submit", "logout",
+];
+
+/// Both its address and its body say that a script's POST asks for a part of a list.
+pub(super) fn is_plain_lookup(request: &Request) -> bool {
+    let names = |any: &[&str], name: &str| parts_of(name).iter().any(|part| any.contains(&part.as_str()));
+    let asks =
+        request.endpoint().rsplit('/').next().is_some_and(|last| names(&["search", "query", "list", "find"], last));
+    let pages = |(key, _): &(String, String)| names(&["limit", "offset", "page", "cursor", "max"], key);
+    (request.method == "POST" && request.channel == Channel::Script && method_override(request).is_none())
+        && asks
+        && graphql(request).is_none()
+        && fields_of(request).is_some_and(|fields| fields.iter().any(pages))
+        && !says(request, WRITING)
+}
+
+/// Looks at the end of its path, the keys of its body, and the procedure that the body names.
+fn says(request: &Request, any: &[&str]) -> bool {
+    let path = Url::parse(&request.url).ok();
+    let last = path.as_ref().and_then(|url| url.path_segments()?.rfind(|part| part.contains(char::is_alphabetic)));
+    let fields = fields_of(request).unwrap_or_default();
+    let names_call = |key: &str| matches!(key, "action" | "method" | "operationName" | "op" | "cmd");
+    let keys = fields.iter().map(|(key, value)| if names_call(key) { value.as_str() } else { key.as_str() });
+    last.into_iter().chain(keys).flat_map(parts_of).any(|part| any.contains(&part.as_str()))
+}
+
+/// `search_read` and `getUsers` have two each.
+fn parts_of(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for c in name.chars() {
+        spaced.extend((c.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        spaced.push(c);
+    }
+    spaced.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use jevhost_browser::Body;
+
+    use super::GuessKind::{Control, Link, Search};
+    use super::*;
+
+    const PAGE: &str = "https://a.test/boats";
+
+    fn post(path: &str, body: &str) -> Request {
+        let (url, body) = (format!("https://a.test{path}"), Body::Text(body.into()));
+        Request { method: "POST".into(), url, body, frame_url: PAGE.into(), ..Request::default() }
+    }
+
+    #[test]
+    fn a_guess_lets_through_only_what_reads() {
+        let form = || Request { channel: Channel::Document, ..post("/find", "{}") };
+        for (name, kind, request, is_stopped) in [
+            ("a button's bare POST", Control, post("/boats/7/star", "{}"), true),
+            ("a list by its path", Control, post("/api/getBoats", "{}"), false),
+            ("a list by its body", Control, post("/api/boats", r#"{"limit": 20}"#), false),
+            ("a call that writes", Control, post("/rpc", r#"{"method": "mark_read"}"#), true),
+            ("a link's data", Link, post("/api/boats", "{}"), false),
+            ("a link that removes", Link, post("/boats/7/remove", "{}"), true),
+            ("a link that sends a form", Link, form(), true),
+            ("a search's form", Search, form(), false),
+            ("another method", Search, Request { method: "PUT".into(), ..post("/search", "{}") }, true),
+            (
+                "the next page's own",
+                Control,
+                Request { frame_url: format!("{PAGE}/7"), ..post("/visits", "{}") },
+                false,
+            ),
+        ] {
+            assert_eq!(Guess::new(kind, PAGE).stops(&request), is_stopped, "{name}");
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The texts of a page that stand under or beside a label, and which of them a description names.
+
+use jevhost_sdk::{Node, Verdict, find, page};
+use jevhost_text::words;
+
+use crate::pick;
+use crate::surroundings::terms_around;
+use crate::terms::{Source, Term, all_terms, covers, is_any, is_form_of, terms, terms_of};
+
+/// Nouns that say only what kind of text is wanted: `the name of the customer` is what stands under `Customer`.
+const KINDS: &[&str] = &["name", "title", "text", "value", "amount", "link", "url"];
+const PREPOSITIONS: &[&str] = &["of", "to", "for", "in", "on", "at", "from", "with", "that", "which"];
+/// The small words that tell labels such as `Packed by` and `Packed at` apart.
+const ENDINGS: &[&str] = &["by", "at", "on", "to", "from", "for", "in"];
+const LONGEST_LABEL: usize = 5;
+const SHORTEST_STEM: usize = 3;
+
+/// A text, and what the page calls it.
+pub struct Labelled<'a> {
+    pub label: String,
+    pub node: &'a Node,
+}
+
+/// `scope` is the record that is read, if any.
+pub fn labelled(nodes: &[Node], scope: Option<u32>) -> Vec<Labelled<'_>> {
+    let is_bare_dropdown = |node: &Node| node.role == "combobox" && node.text.is_empty() && node.value.is_some();
+    let texts: Vec<&Node> = nodes.iter().filter(|node| !node.text.is_empty() || is_bare_dropdown(node)).collect();
+    let role_of = |n: Option<u32>| nodes.binary_search_by_key(&n, |node| Some(node.n)).map_or("", |at| &nodes[at].role);
+    let mut pairs = Vec::new();
+    for (index, &node) in texts.iter().enumerate() {
+        let is = |roles: &[&str]| node.has_role(roles) || roles.contains(&role_of(node.parent));
+        let is_short = words(&node.text).len() <= LONGEST_LABEL;
+        let shares_parent =
+            |at: Option<usize>| at.and_then(|at| texts.get(at)).is_some_and(|it| it.parent == node.parent);
+        if is_bare_dropdown(node) {
+            // A dropdown that shows its label in place of a choice has its choices as links after it.
+            let links = texts[index + 1..].iter().take_while(|next| next.role == "link" && next.parent == node.parent);
+            pairs.extend(links.map(|next| Labelled { label: node.value.clone().unwrap_or_default(), node: next }));
+            continue;
+        } else if node.is_field() {
+            pairs.push(Labelled { label: node.text.clone(), node });
+            continue;
+        }
+        if let Some(column) = node.column.as_ref().filter(|_| !is(&["columnheader"])) {
+            pairs.push(Labelled { label: column.clone(), node });
+        }
+        // A row's header names every cell of its row, where the columns have headers too.
+        let row_header = nodes.binary_search_by_key(&node.parent, |it| Some(it.n)).map(|at| &nodes[at]).ok();
+        let row_header = Some(node).into_iter().chain(row_header).find(|cell| cell.role == "rowheader");
+        if let Some(header) = row_header.filter(|_| texts.get(index + 1).is_some_and(|next| next.column.is_some())) {
+            let parent_of = |n| nodes.binary_search_by_key(&n, |it| Some(it.n)).ok().and_then(|at| nodes[at].parent);
+            let in_row = |next: &&&Node| next.parent == header.parent || parent_of(next.parent) == header.parent;
+            let cells = texts[index + 1..].iter().take_while(in_row).filter(|next| !next.is_field());
+            pairs.extend(cells.map(|next| Labelled { label: node.text.clone(), node: next }));
+        } else if let Some((label, _)) =
+            node.text.split_once(": ").filter(|(label, _)| words(label).len() <= LONGEST_LABEL)
+        {
+            pairs.push(Labelled { label: label.to_owned(), node });
+        } else if let Some(&next) = texts.get(index + 1).filter(|next| !next.is_field() && is_short) {
+            let is_marked = is(&["term", "rowheader"]) || node.text.ends_with(':');
+            let is_beside = node.has_role(&["text", "cell"])
+                && next.has_role(&["text", "cell"])
+                && node.parent == next.parent
+                && !node.text.contains(|c: char| c.is_ascii_digit())
+                && (node.role == "cell" || next.text.contains(|c: char| c.is_ascii_digit()));
+            let is_alone_with = !shares_parent(index.checked_sub(1))
+                && shares_parent(Some(index + 1))
+                && !shares_parent(Some(index + 2));
+            let is_pair = is_alone_with
+                && node.role == "text"
+                && node.parent != scope
+                && ["card", "group"].contains(&role_of(node.parent))
+                && next.role != "button";
+            let is_next_label = next.has_role(&["term", "rowheader", "heading"]) || next.text.ends_with(':');
+            if (is_marked || is_beside || is_pair)
+                && !is_next_label
+                && (node.column.is_none() || is_marked || next.column != node.column)
+            {
+                pairs.push(Labelled { label: node.text.clone(), node: next });
+                // In a table of names and values, `humidity` under `Reading` is also `the humidity reading`.
+                let column = node.column.as_ref().filter(|_| is_alone_with && node.parent != scope);
+                pairs.extend(column.map(|column| Labelled { label: format!("{} {column}", node.text), node: next }));
+            }
+        }
+    }
+    pairs
+}
+
+/// The label must hold the description's main noun: `the customer's phone` is not what stands under `Customer`.
+pub fn by_label(description: &str, labelled: &[Labelled]) -> Option<Verdict> {
+    let said = terms_of(description, Source::Sentence);
+    let phrase = all_terms(description, Source::Sentence).into_iter().take_while(|term| !is_any(term, PREPOSITIONS));
+    let phrase: Vec<Term> = phrase.filter(|term| !term.is_filler).collect();
+    let bare: Vec<Term> = said.iter().filter(|term| !is_form_of(term, KINDS)).cloned().collect();
+    let ending = |text: &str| words(text).pop().filter(|last| is_any(last, ENDINGS));
+    let heading = find().roles(&["heading"]).first().map(|heading| heading.text).unwrap_or_default();
+    let topic = [terms(&heading), terms(&page().title)].concat();
+    let weigh = |pair: &Labelled| {
+        let label = label_terms(&pair.label);
+        let is_number_sign = terms(&pair.label) != label;
+        let around = [terms_around(pair.node), if is_number_sign { topic.clone() } else { Vec::new() }].concat();
+        let (wanted_ending, own_ending) = (ending(description), ending(&pair.label));
+        if wanted_ending.is_some() && own_ending.is_some() && wanted_ending != own_ending {
+            return None;
+        }
+        let fits = (covers(&said, &label) && phrase.last().is_some_and(|noun| label.contains(noun))) || label == bare;
+        let is_explained =
+            phrase.iter().all(|term| label.contains(term) || around.contains(term) || is_form_of(term, KINDS));
+        let placed = said.iter().filter(|term| !label.contains(term) && around.contains(term)).count();
+        let is_whole = pair.node.column.is_none()
+            || said.iter().all(|term| label.contains(term) || around.contains(term) || is_form_of(term, KINDS));
+        let exact = label.iter().filter(|term| said.iter().any(|word| **word == ***term)).count();
+        (!label.is_empty() && fits && is_explained && is_whole).then_some((
+            label.len(),
+            placed,
+            exact,
+            wanted_ending == own_ending,
+        ))
+    };
+    let top = labelled.iter().filter_map(weigh).max()?;
+    let mut best: Vec<Node> =
+        labelled.iter().filter(|pair| weigh(pair) == Some(top)).map(|pair| pair.node.clone()).collect();
+    best.dedup_by(|a, b| a.text == b.text && a.value == b.value);
+    pick::sole(&best, "it stands under that label")
+}
+
+/// `who it is reviewed by` is the `Reviewer`, and `who it is assigned to` the `Assignee`.
+pub fn by_verb(description: &str, labelled: &[Labelled]) -> Option<Verdict> {
+    let said = words(description);
+    let endings: &[&str] = match said.first().map(String::as_str) {
+        Some("who" | "whom") if said.last().is_some_and(|last| last == "to") => &["ee", "ees"],
+        Some("who" | "whom") => &["er", "ers", "or", "ors"],
+        _ => return None,
+    };
+    let stems = said.iter().filter_map(|word| word.strip_suffix("ed")).filter(|stem| stem.len() >= SHORTEST_STEM);
+    let people: Vec<String> = stems.flat_map(|stem| endings.iter().map(move |end| format!("{stem}{end}"))).collect();
+    let is_it = |pair: &&Labelled| matches!(&words(&pair.label)[..], [label] if people.contains(label));
+    let nodes: Vec<Node> = labelled.iter().filter(is_it).map(|pair| pair.node.clone()).collect();
+    pick::sole(&nodes, "its label names who did that")
+}
+
+/// A column that is headed by a sign holds numbers.
+fn label_terms(label: &str) -> Vec<Term> {
+    terms(if matches!(label.trim(), "#" | "№" | "No." | "Nr.") { "number" } else { label })
+}

@@ -1,0 +1,138 @@
+//! Searching an application for a task's form, without writing anything on the way.
+
+use super::*;
+
+const HOME: &str = "<nav><a href=/tides>Tides</a> <a href=/manage>Settings</a></nav><h1>Marina</h1>";
+
+fn boat_page(name: &str) -> String {
+    format!(
+        "<h1>{name}</h1><form method=post action=/save><input type=hidden name=boat value='{name}'>
+        <label>Harbour <input name=harbour value=Cobh></label><button>Save</button></form>"
+    )
+}
+
+#[test]
+fn looks_behind_a_general_link_and_passes_a_record_with_a_longer_name() {
+    let scene = Scene::new(HOME);
+    let list = "<h1>Boats</h1><table><tr><th>Name<tr><td><a href=/2>Tern II</a><tr><td><a href=/1>Tern</a></table>";
+    scene.site.page("/manage", "<h1>Settings</h1><a href=/boats>Boats</a>").page("/boats", list);
+    scene.site.page("/1", &boat_page("Tern")).page("/2", &boat_page("Tern II"));
+    run(&scene, r#"{task: Change the harbour of the boat "Tern", values: {harbour: Kinsale}}"#).ends(0, "readback");
+    assert_eq!(scene.site.take_saved(), json!([{"boat": "Tern", "harbour": "Kinsale"}]));
+
+    scene.site.page("/boats", "<h1>Boats</h1><table><tr><th>Name<tr><td><a href=/2>Tern II</a></table>");
+    run(&scene, r#"{task: Change the harbour of the boat "Tern", values: {harbour: Kinsale}}"#)
+        .exits(3)
+        .says("no way to");
+    assert_eq!(scene.site.saved(), json!([]));
+}
+
+#[test]
+fn a_form_of_another_kind_that_it_comes_upon_is_left_alone() {
+    let scene = Scene::new(HOME);
+    let settings = "<h1>Settings</h1><form method=post action=/save><label>Name <input name=marina></label><button>Save</button></form>";
+    scene.site.page("/manage", settings).page("/tides", "<h1>Tides</h1><a href=/new>New boat</a>");
+    scene.site.page("/new", &boat_form("action=/save"));
+    run(&scene, "{task: Add a boat, values: {name: Tern}}").passes().says("go back to");
+    assert_eq!(scene.site.saved(), json!([{"name": "Tern", "harbour": ""}]));
+}
+
+#[test]
+fn a_guess_reads_by_post_and_writes_nothing() {
+    let scene = Scene::new(
+        "<h1>Marina</h1><button onclick='fetch(`/save`, {method: `POST`, body: `{}`})'>More</button>
+        <button onclick='fetch(`/getSections`, {method: `POST`}).then(() => fleet.hidden = false)'>Manage</button>
+        <p id=fleet hidden><a href=/new>New boat</a>",
+    );
+    scene.site.page("/getSections", "{}").page("/new", &boat_form("action=/save"));
+    run(&scene, ADD_BOAT).passes().says("was kept from sending POST");
+    assert_eq!((scene.site.visits("/getSections"), scene.site.visits("/save")), (1, 1));
+}
+
+#[test]
+fn a_new_thing_goes_into_its_named_place_which_is_never_typed() {
+    let scene = Scene::new(
+        "<h1>Pontoons</h1><a href=/pontoon>New pontoon</a><ul><li><a href=/east>East</a><li><a href=/west>West</a></ul>",
+    );
+    scene.site.page("/west", "<h1>West</h1><a href=/new>New boat</a>").page("/new", &boat_form("action=/save"));
+    for task in [r#"Add a boat at the pontoon "West""#, r#"In the pontoon "West", add a boat"#] {
+        run(&scene, &format!("{{task: '{task}', values: {{name: Tern}}}}")).passes();
+        assert_eq!(scene.site.take_saved(), json!([{"name": "Tern", "harbour": ""}]));
+    }
+    assert_eq!(scene.site.visits("/pontoon") + scene.site.visits("/east"), 0);
+}
+
+#[test]
+fn the_sites_search_finds_a_record_and_is_no_save() {
+    let scene = Scene::new("<form action=/hits><label>Find <input name=words></label></form><h1>Marina</h1>");
+    scene.site.page("/hits", "<h1>Hits</h1><a href=/1>Boat 7: Tern</a>").page("/1", &boat_page("Tern"));
+    scene.flow(r#"steps: [goal: {task: Set the harbour of the boat "Tern" to "Kinsale"}]"#);
+    scene.run("--judge none --dry-run").ends(0, "dry-run").says("Kinsale");
+    assert_eq!(scene.site.saved(), json!([]));
+    scene.run("--judge none").passes();
+    assert_eq!(scene.site.saved(), json!([{"boat": "Tern", "harbour": "Kinsale"}]));
+}
+
+#[test]
+fn until_does_not_count_on_a_page_that_the_goal_only_passes() {
+    let scene = Scene::new("<h1>Boats</h1><ul><li><a href=/1>Tern</a><li><a href=/2>Petrel</a></ul>");
+    scene.site.page("/1", "<h1>Boat</h1><p>Nothing can be done here.");
+    run_briefly(&scene, r#"{task: Delete the boat "Tern", until: {no_text: Tern}}"#).exits(3);
+    run(&scene, r#"{task: Open the boat "Tern", until: {text: Nothing can be done}}"#).ends(0, "verified");
+}
+
+#[test]
+fn a_dialog_in_the_way_is_closed_or_else_named() {
+    let page = |inside: &str| {
+        format!(
+            "<h1>Boats</h1><a href=/new>New boat</a><dialog id=ad aria-label=Regatta>{inside}</dialog><script>ad.showModal()</script>"
+        )
+    };
+    let scene =
+        Scene::new(&page("<button onclick='save({})'>Join</button><button onclick='ad.close()'>Maybe later</button>"));
+    scene.site.page("/new", &boat_form("action=/save"));
+    run(&scene, ADD_BOAT).passes();
+    assert_eq!(scene.site.take_saved(), one_boat());
+    scene.site.page("/", &page("<label>Sail number <input></label>"));
+    scene.run("").exits(3).says("Regatta\\\" is in the way");
+}
+
+#[test]
+fn a_policys_route_comes_before_any_guess() {
+    let scene = Scene::new("<nav><a href=/manage>Settings</a> <a href=/x>Gull</a></nav><h1>Marina</h1>");
+    scene.site.page("/x", "<h1>Gull</h1><a href=/y>Feather 3</a>").page("/y", "<h1>Boats</h1><a href=/new>Add</a>");
+    scene.site.page("/new", &boat_form("action=/save"));
+    scene.file(
+        "jevhost.yaml",
+        "policies: [{use: rules, settings: {routes: {boats: [Gull, Feather], crew: [Settings]}}}]",
+    );
+    run(&scene, ADD_BOAT).passes();
+    assert_eq!((scene.site.saved(), scene.site.visits("/manage")), (one_boat(), 0));
+    scene.file("jevhost.yaml", "policies: [{use: rules, settings: {routes: {boats: []}}}]");
+    scene.run("").exits(2).says("routes.boats");
+}
+
+#[test]
+fn the_way_is_remembered_for_the_next_row_and_in_the_lock() {
+    let scene = Scene::new(HOME);
+    scene.site.page("/manage", "<h1>Settings</h1>").page("/tides", "<h1>Tides</h1><a href=/new>New boat</a>");
+    scene.site.page("/new", &boat_form("action=/save"));
+    scene.flow("steps: [goal: {task: Add a boat, values: row}]").file("rows.csv", "name\nTern\nPetrel\n");
+    scene.run("--judge none --data rows.csv --workers 1").passes();
+    assert_eq!((scene.site.visits("/manage"), scene.site.visits("/new")), (1, 2));
+    scene.site.take_saved();
+
+    scene.flow(&format!("steps: [goal: {ADD_BOAT}]")).run("--lock record").passes();
+    assert_eq!(scene.site.take_saved(), one_boat());
+    scene.run("--lock replay --judge none").passes();
+    assert_eq!(scene.site.saved(), one_boat());
+}
+
+#[test]
+fn a_judges_modest_guess_is_tried() {
+    let scene = Scene::new("<h1>Marina</h1><a href=/x>Vessels</a>");
+    scene.site.page("/x", "<h1>Boats</h1><a href=/new>New boat</a>").page("/new", &boat_form("action=/save"));
+    scene.judge.pick_for("Add a new boat", "Vessels", 0.4);
+    scene.flow(&format!("steps: [goal: {ADD_BOAT}]")).run("").passes();
+    assert_eq!(scene.site.saved(), one_boat());
+}
