@@ -1,6 +1,7 @@
-//! The `policy` commands and `watch`.
+//! The `policy` commands, `watch` and `record`.
 
 mod grading;
 mod languages;
+mod record;
 mod sharing;
 mod watch;

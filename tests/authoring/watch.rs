@@ -1,7 +1,5 @@
 //! A real window on a display of its own, worked from outside with xdotool.
 
-use std::process::Command;
-
 use crate::policies::pairs;
 use crate::support::*;
 
@@ -13,38 +11,6 @@ const FLOW: &str = r#"
 
 const SELECT: &str =
     "<label>Label <select name=label autofocus><option><option>Bug<option>Question<option>Praise</select></label>";
-
-struct Display {
-    name: String,
-    server: Running,
-}
-
-impl Display {
-    fn start() -> Self {
-        let mut command = Command::new("Xvfb");
-        command.args(["-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]);
-        let mut server = Running::start(command);
-        server.until(|server| server.await_text("\n").stdout.ends_with('\n'));
-        Self { name: format!(":{}", server.await_text("\n").stdout.trim()), server }
-    }
-
-    /// With no window manager, keys go to the window under the pointer.
-    fn keys(&self, keys: &str) {
-        let mut command = Command::new("xdotool");
-        command
-            .env("DISPLAY", &self.name)
-            .args(["mousemove", "600", "600", "key", "--delay", "100"])
-            .args(keys.split(' '));
-        Running::start(command).wait().passes();
-    }
-}
-
-impl Drop for Display {
-    fn drop(&mut self) {
-        self.server.interrupt();
-        self.server.until(Running::has_ended);
-    }
-}
 
 #[test]
 fn each_save_of_a_person_becomes_a_pair_whose_subject_does_not_hold_it() {

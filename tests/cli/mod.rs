@@ -3,6 +3,7 @@
 mod commands;
 mod manual;
 mod messages;
+mod prompt;
 mod reports;
 mod steps;
 mod terminal;

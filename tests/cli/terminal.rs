@@ -26,13 +26,13 @@ pub fn on_a_screen(scene: &Scene, arguments: &str) -> Command {
     command
 }
 
-struct Terminal<'a> {
+pub struct Terminal<'a> {
     scene: &'a Scene,
     child: Child,
 }
 
 impl<'a> Terminal<'a> {
-    fn start(scene: &'a Scene, inner: &Command, colour: bool) -> Self {
+    pub fn start(scene: &'a Scene, inner: &Command, colour: bool) -> Self {
         let words = std::iter::once(inner.get_program()).chain(inner.get_args());
         let line: String = words.map(|word| format!("'{}' ", word.display())).collect();
         let mut command = wrapped(inner, "script");
@@ -44,7 +44,7 @@ impl<'a> Terminal<'a> {
         Self { scene, child: command.env("TERM", "xterm").stdin(Stdio::piped()).stdout(screen).spawn().unwrap() }
     }
 
-    fn await_text(&mut self, text: &str) {
+    pub fn await_text(&mut self, text: &str) {
         let started = Instant::now();
         while !self.scene.read("screen.txt").contains(text) {
             let is_running = self.child.try_wait().unwrap().is_none();
@@ -53,13 +53,27 @@ impl<'a> Terminal<'a> {
         }
     }
 
-    fn answer(&mut self, question: &str, answer: &str) {
+    pub fn answer(&mut self, question: &str, answer: &str) {
         self.await_text(question);
         writeln!(self.child.stdin.as_ref().unwrap(), "{answer}").unwrap();
     }
 
+    /// Sends keys once a line editor waits with this prompt for the `count`th time, as it does after each line.
+    pub fn keys_at(&mut self, prompt: &str, count: usize, keys: &str) {
+        // The editor asks for bracketed paste each time that it starts to read.
+        let is_waiting =
+            |screen: String| screen.split("\u{1b}[?2004h").nth(count).is_some_and(|it| it.contains(prompt));
+        let started = Instant::now();
+        while !is_waiting(self.scene.read("screen.txt")) {
+            let is_running = self.child.try_wait().unwrap().is_none();
+            assert!(is_running && started.elapsed() < TIMEOUT, "{}", self.scene.read("screen.txt"));
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        write!(self.child.stdin.as_ref().unwrap(), "{keys}").unwrap();
+    }
+
     #[track_caller]
-    fn exits(mut self, code: i32) -> String {
+    pub fn exits(mut self, code: i32) -> String {
         let _open = self.child.stdin.take();
         let (status, screen) = (self.child.wait().unwrap(), self.scene.read("screen.txt"));
         assert_eq!(status.code(), Some(code), "{screen}");
@@ -121,7 +135,7 @@ fn a_failed_flow_waits_for_a_person_before_its_teardown() {
         Terminal::start(&scene, &on_a_screen(&scene, "run flow.yaml --judge none --pause-on-failure"), false);
     terminal.await_text("Press Enter");
     assert_eq!(scene.site.saved(), json!([]));
-    terminal.answer("Press Enter", "");
+    terminal.keys_at("paused>", 1, "\r");
     terminal.exits(1);
     assert_eq!(scene.site.saved(), json!([{"swept": true}]));
 }

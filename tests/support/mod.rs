@@ -2,6 +2,7 @@
 
 mod agent;
 mod demo;
+mod display;
 mod http;
 mod judge;
 mod registry;
@@ -11,6 +12,7 @@ mod site;
 
 pub use agent::{Agent, ToolResult};
 pub use demo::Demo;
+pub use display::Display;
 pub use http::{Reply, Request, Server};
 pub use judge::Judge;
 pub use registry::{Registry, run_offline, tools_path};

@@ -16,9 +16,20 @@ pub struct Running {
 }
 
 impl Running {
-    pub fn start(mut command: Command) -> Self {
+    pub fn start(command: Command) -> Self {
+        Self::reading(command, Stdio::null())
+    }
+
+    /// With this text on its stdin.
+    pub fn fed(command: Command, text: impl AsRef<[u8]>) -> Self {
+        let input = NamedTempFile::new().unwrap();
+        fs::write(&input, text).unwrap();
+        Self::reading(command, input.reopen().unwrap().into())
+    }
+
+    fn reading(mut command: Command, stdin: Stdio) -> Self {
         let (stdout, stderr) = (NamedTempFile::new().unwrap(), NamedTempFile::new().unwrap());
-        command.stdin(Stdio::null()).stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
+        command.stdin(stdin).stdout(stdout.reopen().unwrap()).stderr(stderr.reopen().unwrap());
         Self { child: command.spawn().unwrap(), stdout, stderr }
     }
 

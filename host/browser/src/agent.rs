@@ -14,7 +14,7 @@ use crate::document::Document;
 use crate::error::{BrowserError, Result};
 use crate::protocol::runtime::{CallArgument, RemoteObjectId};
 use crate::protocol::{JsonCommand, dom, list, page, runtime, string};
-use crate::script::{AGENT, WORLD};
+use crate::script::WORLD;
 use crate::state::Tab;
 
 const DISPATCH: &str = "function (name, ...args) { return this[name](...args) }";
@@ -61,7 +61,8 @@ impl ContextInner {
             ..page::CreateIsolatedWorldParams::new(frame.to_owned())
         };
         let world = self.call(session, create).await?.execution_context_id;
-        let install = runtime::EvaluateParams { context_id: Some(world), ..runtime::EvaluateParams::new(AGENT) };
+        let install =
+            runtime::EvaluateParams { context_id: Some(world), ..runtime::EvaluateParams::new(self.agent_script()) };
         let agent = self.call(session, JsonCommand::of(install)).await?;
         let document = Arc::new(Document {
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),

@@ -10,21 +10,31 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::context_inner::ContextInner;
-use crate::document::Document;
+use crate::document::{Document, handle_in};
 use crate::error::{BrowserError, Result};
 use crate::rows::{LastCapture, Row, Update};
 use crate::state::is_inherited;
 
 /// One document as it was read, with the frames in it by their element's id.
-struct DocumentCapture {
-    document: Arc<Document>,
-    url: String,
-    title: String,
-    language: String,
-    version: u64,
-    whole: bool,
-    rows: Arc<Vec<Arc<Row>>>,
-    frames: Vec<(u32, Option<DocumentCapture>)>,
+#[derive(Default)]
+pub(crate) struct DocumentCapture {
+    pub serial: u32,
+    pub url: String,
+    pub title: String,
+    pub language: String,
+    pub version: u64,
+    pub whole: bool,
+    pub rows: Arc<Vec<Arc<Row>>>,
+    pub frames: Vec<(u32, Option<DocumentCapture>)>,
+}
+
+impl From<DocumentCapture> for Capture {
+    fn from(top: DocumentCapture) -> Self {
+        let mut builder = TreeBuilder::default();
+        builder.add(&top, None, (0, 0));
+        let TreeBuilder { nodes, handles, frames } = builder;
+        Self { url: top.url, title: top.title, frames, tree: Arc::new(Tree::from(nodes)), handles, whole: top.whole }
+    }
 }
 
 impl Context {
@@ -35,14 +45,8 @@ impl Context {
         let top = context.read_tab(timeout, |document| context.capture_document(document, timeout)).await?;
         let mut versions = Vec::new();
         top.list_versions(&mut versions);
-        let whole = top.whole;
         if versions != last.versions || top.title != last.capture.title {
-            let mut builder = TreeBuilder::default();
-            builder.add(&top, None, (0, 0));
-            let TreeBuilder { nodes, handles, frames } = builder;
-            let capture =
-                Capture { url: top.url, title: top.title, frames, tree: Arc::new(Tree::from(nodes)), handles, whole };
-            *last = LastCapture { versions, capture: Arc::new(capture) };
+            *last = LastCapture { versions, capture: Arc::new(top.into()) };
         }
         Ok(last.capture.clone())
     }
@@ -63,7 +67,7 @@ impl ContextInner {
             let inner = join_all(elements.iter().map(read)).await;
             let url = self.effective_url(&document, reading.url);
             Ok(DocumentCapture {
-                document,
+                serial: document.serial,
                 url,
                 title: reading.title,
                 language: reading.language,
@@ -99,7 +103,7 @@ impl ContextInner {
 
 impl DocumentCapture {
     fn list_versions(&self, versions: &mut Vec<(Handle, u64, String, bool)>) {
-        versions.push((self.document.handle(0), self.version, self.url.clone(), self.whole));
+        versions.push((handle_in(self.serial, 0), self.version, self.url.clone(), self.whole));
         for (_, inner) in &self.frames {
             if let Some(inner) = inner {
                 inner.list_versions(versions);
@@ -130,7 +134,7 @@ impl TreeBuilder {
             let bounds =
                 row.bounds.map(|own| Rect { x: own.x.saturating_add(left), y: own.y.saturating_add(top), ..own });
             self.nodes.push(Node { parent: parents.last().copied().or(frame_node), frame, bounds, ..row.node.clone() });
-            self.handles.push(part.document.handle(row.id));
+            self.handles.push(handle_in(part.serial, row.id));
             parents.push(n);
             if row.form != 0 {
                 owned.push((n, row.form));

@@ -35,13 +35,18 @@ pub(crate) struct PageTarget {
     reviewed: Option<u32>,
 }
 
+/// The handle of the node with this id in the document with this serial.
+pub(crate) fn handle_in(serial: u32, id: u32) -> Handle {
+    Handle(u64::from(serial) << 32 | u64::from(id))
+}
+
 impl Document {
     pub fn target(&self, PageTarget { id, reviewed }: PageTarget) -> Target {
         Target { handle: self.handle(id), reviewed: reviewed.map(|id| self.handle(id)) }
     }
 
     pub fn handle(&self, id: u32) -> Handle {
-        Handle(u64::from(self.serial) << 32 | u64::from(id))
+        handle_in(self.serial, id)
     }
 
     /// A handle's id, if it is of this document.

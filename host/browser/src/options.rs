@@ -7,6 +7,7 @@ use jevhost_core::{Labels, RequestPattern, SitePattern, Typed};
 use tokio::sync::mpsc;
 
 use crate::event::Event;
+use crate::gesture::Gesture;
 use crate::proxy::Proxy;
 use crate::storage_state::StorageState;
 
@@ -52,6 +53,8 @@ pub struct ContextOptions {
     /// The names that captures give to elements, the first before the others.
     pub labels: Vec<Labels>,
     pub events: mpsc::UnboundedSender<Event>,
+    /// With this, each page gets a recorder and its toolbar.
+    pub gestures: Option<mpsc::UnboundedSender<Gesture>>,
 }
 
 impl ContextOptions {
@@ -76,6 +79,7 @@ impl ContextOptions {
             hold_navigations: false,
             labels: Vec::new(),
             events,
+            gestures: None,
         }
     }
 }

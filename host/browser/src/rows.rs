@@ -34,6 +34,10 @@ pub(crate) struct Update {
 }
 
 impl Rows {
+    pub fn current(&self) -> Arc<Vec<Arc<Row>>> {
+        self.rows.clone()
+    }
+
     pub fn apply(&mut self, update: Update) -> Result<Arc<Vec<Arc<Row>>>> {
         if update.version != self.version {
             let mut fresh = update.rows.into_iter();

@@ -12,6 +12,10 @@ pub(crate) const INPUT_HOOKS: &str = include_str!("page/input-hooks.js");
 /// An expression whose value is a new agent. `scripts/build-agent` bundles it from `page/agent.js`.
 pub(crate) const AGENT: &str = include_str!("../bundle/agent.js");
 
+/// An expression whose value starts a document's recorder, given a function that makes its agent. It is bundled from
+/// `recorder/recorder.js`.
+pub(crate) const RECORDER: &str = include_str!("../bundle/recorder.js");
+
 /// The name of the isolated world in which the agent runs.
 pub(crate) const WORLD: &str = "jevhost";
 

@@ -15,6 +15,7 @@ use crate::error::{BrowserError, Result};
 use crate::event::Occurrence;
 use crate::outcome::Navigation;
 use crate::protocol::dom::BackendNodeId;
+use crate::recording_state::RecordingState;
 use crate::request_log::RequestLog;
 use crate::socket_state::Socket;
 use crate::traffic::Traffic;
@@ -80,6 +81,7 @@ pub(crate) struct State {
     /// The next tab to open is an internal one.
     pub next_tab_is_internal: bool,
     pub since_action: ActionEvents,
+    pub recording: RecordingState,
     /// When the last action began that was not a scroll.
     pub last_input: Option<std::time::Instant>,
 }

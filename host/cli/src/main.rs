@@ -3,9 +3,11 @@
 mod commands;
 mod fault;
 mod flags;
+mod flow_file;
 mod mcp;
 mod policy;
 mod report;
+mod step_prompt;
 mod terminal;
 
 use std::process::ExitCode;

@@ -174,7 +174,7 @@ impl Permit {
         Self(action)
     }
 
-    /// The one exception: `watch` opens a page for a person, whom no guard rules.
+    /// The one exception: `watch` and `record` open a page for a person, whom no guard rules.
     pub fn to_open_for_person(url: Url) -> Self {
         Self(Action::Navigate(url))
     }

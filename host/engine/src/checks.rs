@@ -29,7 +29,11 @@ fn verdict(holds: bool, otherwise: impl FnOnce() -> String) -> Verdict {
 pub(crate) async fn assert(cx: &StepContext<'_>, checks: &[Check]) -> Result<()> {
     cx.wait_until(&cx.deadline(), || async {
         for one in checks {
-            if let Err(failure) = check(cx, one, Look::Everywhere).await? {
+            let verdict = match check(cx, one, Look::Everywhere).await {
+                Err(failure) if cx.policies.lacks_judge(&failure) => Err(failure),
+                verdict => verdict?,
+            };
+            if let Err(failure) = verdict {
                 return Ok(Err(failure).into());
             }
         }

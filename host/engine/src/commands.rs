@@ -11,7 +11,7 @@ use crate::failure::{Failure, Result};
 use crate::files::write_private;
 use crate::host::Host;
 use crate::options::RunOptions;
-use crate::session::{Section, Session};
+use crate::session::Session;
 use crate::settings::Settings;
 
 /// Whether one part of the host works here.
@@ -37,24 +37,11 @@ impl Host {
         let mut session = Session::new(self, Arc::clone(&flow), RunOptions::default()).await?;
         let goto = then.map(|url| Step::from(StepKind::Goto { url: Template::literal(url), status: None }));
         let snapshot = async {
-            if let Some(login) = &flow.login {
-                session.open_base(Section::Login).await?;
-                session.run_in(Section::Login, &login.steps).await?;
-            }
-            session.open().await?;
-            session.run_in(Section::Setup, &flow.setup).await?;
-            session.run_steps(&flow.steps).await?;
+            session.run_until_teardown().await?;
             session.run_steps(goto.as_slice()).await?;
             session.snapshot().await
         };
-        let snapshot = snapshot.await.map_err(|failure| {
-            let finished = session.recorder.finished();
-            let Some(step) = finished.steps.iter().rfind(|step| !step.status.is_ok() && step.line > 0) else {
-                return failure;
-            };
-            let file = step.file.clone().unwrap_or_else(|| flow.file.display().to_string());
-            Failure { message: format!("{file}:{}: {failure}", step.line), ..failure }
-        });
+        let snapshot = snapshot.await;
         session.halt.reset();
         let torn_down =
             if session.page.opened().is_some() { session.run_teardown(&flow.teardown).await } else { Ok(()) };

@@ -78,7 +78,8 @@ impl Resolver {
         request.extras.push(("operation", locator.operation.to_string()));
         request.extras.extend(patient.then(|| ("patient", true.to_string())));
         let subject = request.subject.clone();
-        let decided = self.policies.decide_one(search.seen, request).await?;
+        let decided = self.policies.decide_one(search.seen, request).await;
+        let decided = decided.map_err(|failure| self.with_advice(failure, search, locator.operation, &subject))?;
         if locator.operation == Operation::Click
             && let Some(n) = same_link(search, &decided).await?
         {
@@ -107,7 +108,12 @@ impl Resolver {
         };
         let requests = locators.iter().filter_map(request).collect_vec();
         let decided =
-            if requests.is_empty() { Vec::new() } else { self.policies.decide(search.seen, &requests).await? };
+            if requests.is_empty() { Ok(Vec::new()) } else { self.policies.decide(search.seen, &requests).await };
+        let decided = decided.map_err(|failure| {
+            let mut labels = requests.iter().map(|request| request.subject.as_str());
+            let unknown = labels.find(|label| search.seen.page.named(label).is_empty()).unwrap_or_default();
+            self.with_advice(failure, search, Operation::Bind, unknown)
+        })?;
         let mut verdicts = requests.iter().zip(decided);
         let mut bindings = Vec::new();
         for locator in locators {
@@ -118,6 +124,15 @@ impl Resolver {
             });
         }
         Ok(bindings)
+    }
+
+    /// Words that only a judge could read, in a run that has none, are answered with some that code can.
+    fn with_advice(&self, failure: Failure, search: Search<'_>, operation: Operation, subject: &str) -> Failure {
+        if !self.policies.lacks_judge(&failure) || matches!(operation, Operation::Inspect | Operation::Within) {
+            return failure;
+        }
+        let (page, are_labels) = (&search.seen.page, operation == Operation::Bind);
+        with_nearest(failure, &nearest_targets(page, &operation.pool(page, search.scope), subject, are_labels, |_| 0.0))
     }
 
     fn request(&self, point: &'static str, search: Search<'_>, locator: &Locator, sentence: &Typed) -> DecisionRequest {
@@ -196,20 +211,32 @@ fn resolution(
         }
         None => {
             let pool = locator.operation.pool(&seen.page, scope);
-            Resolution::Not(no_control(seen, &pool, subject, decided), decided.count())
+            Resolution::Not(
+                no_control(seen, &pool, subject, decided, locator.operation == Operation::Bind),
+                decided.count(),
+            )
         }
     })
 }
 
 /// Why a choice among the controls of `pool` gave none, and what the caller could write instead.
-pub(crate) fn no_control(seen: &Observation, pool: &[u32], subject: &str, decided: &Decided) -> Failure {
-    let failure = no_pick(seen, subject, decided);
+pub(crate) fn no_control(
+    seen: &Observation,
+    pool: &[u32],
+    subject: &str,
+    decided: &Decided,
+    are_labels: bool,
+) -> Failure {
     let equals = decided.nodes().collect_vec();
     let share = |n: u32| {
         let judged = decided.answer.as_ref().map_or(0.0, |answer| answer.probability(&format!("n{n}")));
         judged + f64::from(u8::from(equals.contains(&n)))
     };
-    let nearest = nearest_targets(&seen.page, pool, subject, share).iter().map(|it| format!("`{it}`")).join(", ");
+    with_nearest(no_pick(seen, subject, decided), &nearest_targets(&seen.page, pool, subject, are_labels, share))
+}
+
+fn with_nearest(failure: Failure, targets: &[String]) -> Failure {
+    let nearest = targets.iter().map(|it| format!("`{it}`")).join(", ");
     match nearest.is_empty() {
         true => failure,
         false => Failure { message: format!("{failure}; the nearest targets are {nearest}"), ..failure },

@@ -75,6 +75,11 @@ impl Scope {
         self.layers.pop();
     }
 
+    /// All that a step could read now, but for one-time codes.
+    pub fn known_names(&self) -> impl Iterator<Item = &String> {
+        self.layers.iter().chain([&self.row]).flat_map(Names::keys)
+    }
+
     pub fn row(&self) -> &Names {
         &self.row
     }

@@ -10,6 +10,7 @@ use jevhost_judge::Judge;
 use jevhost_policy::{Compiler, Limits};
 
 use crate::judges;
+use crate::prompt::FailureHook;
 
 /// What the operator sets for a whole run. No flow can change it.
 #[derive(Clone)]
@@ -34,7 +35,7 @@ pub struct Settings {
     pub decisions: Option<PathBuf>,
     /// With nobody to ask, a step that needs approval is stopped.
     pub approver: Option<Arc<dyn Approver>>,
-    /// Is shown each flow that does not pass, before its teardown.
+    /// Is given the page of each flow that does not pass, before its teardown.
     pub failure_hook: Option<Arc<dyn FailureHook>>,
     /// Where a download with no `to` is kept. The folder is made when the first one comes.
     pub downloads: PathBuf,
@@ -102,13 +103,6 @@ pub struct Approval {
 #[async_trait]
 pub trait Approver: Send + Sync {
     async fn approve(&self, approval: &Approval) -> bool;
-}
-
-/// Lets a person see a page as a failed flow left it.
-#[async_trait]
-pub trait FailureHook: Send + Sync {
-    /// The flow goes on when this returns.
-    async fn look(&self);
 }
 
 /// A run that attaches to no browser needs none of their secrets.

@@ -94,6 +94,7 @@ impl Router {
 impl ContextInner {
     fn handle_event(self: &Arc<Self>, event: &CdpMessage) {
         let state = &mut *self.state.lock();
+        self.record_event(state, event);
         state.since_action.reacted |= REACTIONS.contains(&event.method.as_str());
         match event.method.split('.').next() {
             Some("Target" | "Inspector") => self.on_target_event(state, event),

@@ -108,6 +108,7 @@ impl ContextInner {
                 page::AddScriptToEvaluateOnNewDocumentParams { run_immediately: Some(is_running), ..hooks },
             );
             self.install_input_hooks(session);
+            self.install_recorder(session, is_running);
             for command in self.emulation.commands(kind == "page") {
                 connection.send(session, command);
             }

@@ -26,6 +26,7 @@ import { mark } from "./mark.js";
 import { lastNotice } from "./notices.js";
 import { currentEntries, readChanges } from "./outline.js";
 import { drawnTexts, paint } from "./paint.js";
+import { parts } from "./parts.js";
 import { findPoints, throughFrame } from "./points.js";
 import { endPressWatch, takeStrayPointer, wasHovered, watchPress } from "./press.js";
 import { awaitReaction } from "./reaction.js";
@@ -285,6 +286,7 @@ export const agent = {
   leaveField,
   mark,
   paint,
+  parts,
   probeActivity,
   readStorage,
   wasHovered,

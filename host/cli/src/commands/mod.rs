@@ -9,12 +9,14 @@ mod init;
 mod login;
 mod manual;
 mod mcp;
+mod record;
 mod reference;
 mod report;
 mod run;
 mod schema;
 mod secret;
 mod snapshot;
+mod try_steps;
 mod validate;
 mod watch;
 
@@ -30,6 +32,10 @@ pub enum Command {
     Run(Box<run::Args>),
     /// Check flows, the configuration and policies, with no browser and no judge
     Validate(validate::Args),
+    /// Open a window in which you work, and write what you do as a flow
+    Record(record::Args),
+    /// Run steps one at a time on a page that stays open, and save those that pass
+    Try(try_steps::Args),
     /// Print a page as a judge would see it
     Snapshot(snapshot::Args),
     /// Ask one question about a page or a text, and print `success` or `fail`
@@ -76,6 +82,8 @@ impl Command {
         match self {
             Self::Run(args) => block_on(run::run(args, json)),
             Self::Validate(args) => block_on(validate::run(args, json)),
+            Self::Record(args) => block_on(record::run(args, json)),
+            Self::Try(args) => block_on(try_steps::run(args, json)),
             Self::Snapshot(args) => block_on(snapshot::run(args, json)),
             Self::Ask(args) => block_on(ask::run(args, json)),
             Self::Explain(args) => explain::run(args, json),

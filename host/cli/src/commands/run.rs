@@ -10,7 +10,8 @@ use tokio::signal::unix::{SignalKind, signal};
 use crate::fault::{Fault, Outcome};
 use crate::flags::{self, BrowserFlags, ConfigFlag, FlowFlags, JudgeFlags, ReportFlags, Selection};
 use crate::report::ResultWriter;
-use crate::terminal::{Person, ProgressPrinter, can_prompt, lines, note};
+use crate::step_prompt::PauseAtPrompt;
+use crate::terminal::{ProgressPrinter, can_prompt, lines, note};
 
 /// As a shell reports a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -46,7 +47,7 @@ pub struct Args {
     max_requests: Option<u64>,
     #[command(flatten)]
     browser: BrowserFlags,
-    /// Show the window, and keep it as it is when a flow does not pass, until you press Enter
+    /// Show the window, and stop at a step that does not pass, with a prompt at which you try others and go on
     #[arg(long)]
     pause_on_failure: bool,
     #[command(flatten)]
@@ -159,7 +160,7 @@ impl Args {
             if !can_prompt() {
                 return Err(Error::new("--pause-on-failure needs a terminal, at which you say when to go on"));
             }
-            settings.failure_hook = Some(Arc::new(Person));
+            settings.failure_hook = Some(Arc::new(PauseAtPrompt::new(config.clone())));
         }
         Ok(settings)
     }

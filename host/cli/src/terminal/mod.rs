@@ -4,6 +4,7 @@ pub mod annotation;
 pub mod lines;
 mod progress;
 mod prompt;
+mod step_list;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -17,9 +18,10 @@ use jevhost_core::text::printable;
 use jevhost_flow::Error;
 use miette::{GraphicalReportHandler, GraphicalTheme};
 pub use progress::ProgressPrinter;
-pub use prompt::{Person, can_prompt, prompt};
+pub use prompt::{Person, can_prompt, drop_typed_ahead, prompt, take_turn};
 use serde::Serialize;
 use serde_json::json;
+pub use step_list::StepList;
 
 use crate::fault::Fault;
 
@@ -34,13 +36,23 @@ fn is_fancy() -> bool {
 }
 
 /// Hides the progress line during a long wait, without blocking the tasks that update it.
-fn without_progress_line<T>(wait: impl FnOnce() -> T) -> T {
-    let Some(line) = PROGRESS_LINE.get().filter(|line| !line.is_finished()) else { return wait() };
-    let _ = console::Term::stderr().clear_line();
-    line.set_draw_target(ProgressDrawTarget::hidden());
-    let result = wait();
-    line.set_draw_target(ProgressDrawTarget::stderr());
-    result
+pub struct HiddenProgress(Option<&'static ProgressBar>);
+
+impl HiddenProgress {
+    pub fn new() -> Self {
+        let line = PROGRESS_LINE.get().filter(|line| !line.is_finished() && !line.is_hidden());
+        if let Some(line) = line {
+            line.set_draw_target(ProgressDrawTarget::hidden());
+            let _ = console::Term::stderr().clear_line();
+        }
+        Self(line)
+    }
+}
+
+impl Drop for HiddenProgress {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|line| line.set_draw_target(ProgressDrawTarget::stderr()));
+    }
 }
 
 /// Writes a result to stdout. A closed pipe, as after `head`, is not an error.

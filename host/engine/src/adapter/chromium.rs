@@ -139,6 +139,10 @@ impl BrowserAdapter for Chromium {
         Ok(self.browser().await?.url_of_tab(id).await?)
     }
 
+    async fn tab_to_record(&self, url: Option<&str>) -> Result<(String, String)> {
+        Ok(self.browser().await?.tab_to_record(url).await?)
+    }
+
     fn warnings(&self) -> Vec<String> {
         self.warnings.lock().iter().cloned().collect()
     }
@@ -265,6 +269,14 @@ impl PageAdapter for ChromiumPage {
 
     async fn flush(&self, deferred: Deferred, timeout: Duration) -> Result<()> {
         Ok(self.0.flush(deferred, timeout).await?)
+    }
+
+    fn show_recorded(&self, steps: usize, last: &str) {
+        self.0.show_recorded(steps, last);
+    }
+
+    async fn end_recording(&self) {
+        self.0.end_recording().await;
     }
 
     async fn closed(&self) {

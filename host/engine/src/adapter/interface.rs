@@ -25,6 +25,8 @@ pub(crate) trait BrowserAdapter: Send + Sync {
     /// Fresh tabs that share nothing with other flows, or else the open tab with the id `attach`.
     async fn open(&self, options: ContextOptions, attach: Option<&str>) -> Result<Arc<dyn PageAdapter>>;
     async fn url_of_tab(&self, id: &str) -> Result<String>;
+    /// The id and URL of the open tab in which a person is to be recorded at `url`, or wherever they are.
+    async fn tab_to_record(&self, url: Option<&str>) -> Result<(String, String)>;
     /// What the operator should know about how it was started.
     fn warnings(&self) -> Vec<String>;
     /// Ends the browser, or leaves one that was attached to.
@@ -91,6 +93,11 @@ pub(crate) trait PageAdapter: Any + Send + Sync {
     fn has_open_socket(&self) -> bool;
     /// Has the page do now what it has put off.
     async fn flush(&self, deferred: Deferred, timeout: Duration) -> Result<()>;
+
+    /// For tabs that record: tells the toolbar how many steps there are, and what the last one says.
+    fn show_recorded(&self, steps: usize, last: &str);
+    /// Takes the toolbar away, once all gestures so far have been sent.
+    async fn end_recording(&self);
 
     /// Returns when the last tab, or the browser, has gone.
     async fn closed(&self);

@@ -93,8 +93,7 @@ impl StepContext<'_> {
     /// Whether to go on waiting for an exact name. A busy page, or a run with no judge, gets nearly the whole timeout.
     fn name_may_come(&self, seen: &Observation, waited: Duration) -> bool {
         let short = WAIT_FOR_NAME.min(self.timeout() / 2);
-        let has_no_judge = self.policies.host.settings().judge.name() == "none";
-        waited < short || waited + short < self.timeout() && (has_no_judge || seen.page.is_busy(None))
+        waited < short || waited + short < self.timeout() && (self.policies.has_no_judge() || seen.page.is_busy(None))
     }
 
     /// The same target, after the page has moved, redrawn or reused its element.
@@ -120,7 +119,11 @@ impl StepContext<'_> {
     /// One look, with no waiting. While `patient`, a policy may put off asking the judge.
     pub async fn look_for(&self, seen: &Observation, locator: &Locator, patient: bool) -> Result<Resolution> {
         match self.region(seen, locator.sealed, patient).await? {
-            Ok(scope) => self.resolver.resolve(Search { driver: self.page, seen, scope }, locator, patient).await,
+            Ok(scope) => match self.resolver.resolve(Search { driver: self.page, seen, scope }, locator, patient).await
+            {
+                Err(failure) if patient && self.policies.lacks_judge(&failure) => Ok(Resolution::Not(failure, None)),
+                resolution => resolution,
+            },
             Err(failure) => Ok(Resolution::Not(failure, None)),
         }
     }

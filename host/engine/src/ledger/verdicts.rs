@@ -115,6 +115,20 @@ impl WriteLedger {
         !state.unobserved.is_empty() || state.commits().any(|entry| entry.fate() != Fate::NotSent)
     }
 
+    /// How much the ledger holds, for [`Self::may_have_saved_since`].
+    pub fn position(&self) -> (usize, usize) {
+        let state = self.state.lock();
+        (state.entries.len(), state.unobserved.len())
+    }
+
+    /// Something has been sent since then that the site has not refused, or may have been.
+    pub fn may_have_saved_since(&self, (entries, unobserved): (usize, usize)) -> bool {
+        let state = self.state.lock();
+        let mut writes = state.entries.iter().skip(entries).filter(|entry| state.has_verdict(entry));
+        state.unobserved.len() > unobserved
+            || writes.any(|entry| !matches!(entry.fate(), Fate::NotSent | Fate::Refused(_)))
+    }
+
     pub fn saved(&self) -> Saved {
         let state = self.state.lock();
         let fates: Vec<Fate> = state.commits().map(Entry::fate).collect();

@@ -216,7 +216,7 @@ fn skip_fallbacks(cases: &[Case<'_>], known: &mut [Result<(Decided, Source), Str
 }
 
 /// Lets code decide, and ends the call at its first question.
-struct NoJudge;
+pub(crate) struct NoJudge;
 
 #[async_trait]
 impl Asker for NoJudge {

@@ -18,7 +18,7 @@ pub(crate) use self::asker::LockedAsker;
 pub(crate) use self::cache::DecisionCache;
 pub(crate) use self::entry::Precedence;
 pub(crate) use self::file::LockFile;
-pub(crate) use self::lookup::{Batch, Source};
+pub(crate) use self::lookup::{Batch, NoJudge, Source};
 pub use self::mode::LockMode;
 pub(crate) use self::mode::{Lock, path_beside};
 pub(crate) use self::replay::LockReplay;

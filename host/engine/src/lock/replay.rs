@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use jevhost_core::Reason;
 use jevhost_flow::Step;
@@ -27,6 +28,7 @@ pub(crate) struct LockReplay {
     pub(super) lock: Arc<Lock>,
     cache: Option<Arc<DecisionCache>>,
     pub(super) state: Mutex<State>,
+    is_set_aside: AtomicBool,
 }
 
 #[derive(Default)]
@@ -59,7 +61,13 @@ impl LockReplay {
         let mut wording = Wording::ignoring(ignore);
         wording.name("run.id", run_id);
         let state = State { pick_wording: wording.clone(), wording, ..State::default() };
-        Self { lock, cache, state: Mutex::new(state) }
+        Self { lock, cache, state: Mutex::new(state), is_set_aside: AtomicBool::new(false) }
+    }
+
+    /// The steps that a person types at a pause are none of the flow's, so its lock has no say in them.
+    pub fn set_aside(&self, is_set_aside: bool) {
+        self.is_set_aside.store(is_set_aside, Ordering::Relaxed);
+        self.state.lock().open = OpenStep::default();
     }
 
     pub fn name_output(&self, name: &str, output: &Json) {
@@ -161,15 +169,15 @@ impl LockReplay {
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        self.mode() == LockMode::Off && self.cache.is_none()
+        self.mode() == LockMode::Off && self.cache().is_none()
     }
 
     pub(super) fn mode(&self) -> LockMode {
-        self.lock.mode
+        if self.is_set_aside.load(Ordering::Relaxed) { LockMode::Off } else { self.lock.mode }
     }
 
     pub(super) fn cache(&self) -> Option<&DecisionCache> {
-        self.cache.as_deref()
+        self.cache.as_deref().filter(|_| !self.is_set_aside.load(Ordering::Relaxed))
     }
 
     pub(super) fn wording(&self) -> Wording {

@@ -128,7 +128,10 @@ impl PolicyRunner {
         }
         let consultation = self.halt.unless_raised(consult(in_use.judge.as_ref(), state, &questions)).await?;
         host.requests.fetch_add(consultation.usage.requests.saturating_sub(1), Ordering::Relaxed);
-        self.judging.lock().usage += consultation.usage;
+        // With no judge, nothing has been sent anywhere.
+        if !matches!(consultation.answers, Err(JudgeError::NoJudge(_))) {
+            self.judging.lock().usage += consultation.usage;
+        }
         if consultation.truncated {
             self.judging.lock().truncated.insert(state_digest(judge, state));
         }

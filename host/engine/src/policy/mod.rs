@@ -11,6 +11,7 @@ mod request;
 mod requests;
 mod runner;
 mod state;
+mod without_judge;
 
 pub(crate) use self::loading::{check_vocabularies, load_stack};
 pub use self::pulled::{policy_cache, read_public_key};

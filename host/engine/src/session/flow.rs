@@ -73,15 +73,10 @@ impl Session {
             let ran = self.run_to_end(&flow.steps, flow.teardown.is_empty()).await;
             outcome = self.against_expectation(ran);
         }
-        if outcome.is_ok() {
+        if outcome.is_ok() && self.pauses.passed_over.is_none() {
             outcome = self.save_state().await;
         }
-        if let Some(hook) = &self.policies.host.settings().failure_hook
-            && self.page.opened().is_some()
-            && outcome.as_ref().is_err_and(|failure| !failure.status().is_ok() && failure.reason != Reason::Interrupted)
-        {
-            hook.look().await;
-        }
+        outcome = self.end_pauses(outcome).await;
         self.halt.reset();
         if self.page.opened().is_some() && !flow.teardown.is_empty() {
             let torn_down = self.run_teardown(&flow.teardown).await;
@@ -92,6 +87,29 @@ impl Session {
             };
         }
         outcome
+    }
+
+    /// Signs in and runs the flow's steps, for a command that then goes on with its page. A failure names its line.
+    pub(crate) async fn run_until_teardown(&mut self) -> Result<()> {
+        let flow = Arc::clone(&self.flow);
+        let run = async {
+            if let Some(login) = &flow.login {
+                self.open_base(Section::Login).await?;
+                self.run_in(Section::Login, &login.steps).await?;
+            }
+            self.open().await?;
+            self.run_in(Section::Setup, &flow.setup).await?;
+            self.run_steps(&flow.steps).await
+        };
+        let outcome = run.await;
+        outcome.map_err(|failure| {
+            let finished = self.recorder.finished();
+            let Some(step) = finished.steps.iter().rfind(|step| !step.status.is_ok() && step.line > 0) else {
+                return failure;
+            };
+            let file = step.file.clone().unwrap_or_else(|| flow.file.display().to_string());
+            Failure { message: format!("{file}:{}: {failure}", step.line), ..failure }
+        })
     }
 
     /// Runs the steps of `login` or `setup`, whose writes are no commits.

@@ -5,7 +5,9 @@ mod flow;
 mod locate;
 mod nesting;
 mod owner;
+mod pause;
 mod record;
+mod tryout;
 
 pub(crate) use self::flow::ended;
 pub(crate) use self::owner::Section;

@@ -10,6 +10,7 @@ use jevhost_flow::{Check, Condition, Modifiers, Step, StepKind, Value};
 use super::owner::{Section, Session};
 use crate::checks::holds;
 use crate::failure::{Failure, Result};
+use crate::prompt::Resume;
 use crate::scope::Names;
 use crate::steps::decide_branch;
 
@@ -41,11 +42,23 @@ impl Session {
                     commit: own.commit.or(outer.commit.filter(|commits| !commits)),
                     ..own
                 };
-                self.run_step(Running { step, modifiers: &modifiers }).await?;
+                self.run_or_pause(Running { step, modifiers: &modifiers }).await?;
             }
             Ok(())
         }
         .boxed()
+    }
+
+    async fn run_or_pause(&mut self, running: Running<'_>) -> Result<()> {
+        loop {
+            let (recorded, position) = (self.policies.lock.recorded(), self.ledger.position());
+            let Err(failure) = self.run_step(running).await else { return Ok(()) };
+            match self.pause_at(running.step, &failure, self.ledger.may_have_saved_since(position)).await {
+                Resume::Retry => self.policies.lock.forget_after(recorded),
+                Resume::Continue => return Ok(()),
+                Resume::End => return Err(failure),
+            }
+        }
     }
 
     async fn run_step(&mut self, running: Running<'_>) -> Result<()> {

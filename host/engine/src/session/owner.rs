@@ -34,6 +34,15 @@ pub(crate) enum Section {
     Teardown,
 }
 
+/// What has come of a flow's pauses.
+#[derive(Default)]
+pub(crate) struct Pauses {
+    /// What it first went on from. A flow that has needed a person does not pass.
+    pub passed_over: Option<Failure>,
+    /// No step pauses: one is being typed at a prompt, or the person has ended the flow.
+    pub are_off: bool,
+}
+
 /// A flow under way. Its tabs are opened when a step first needs them.
 pub struct Session {
     pub(crate) flow: Arc<Flow>,
@@ -51,6 +60,7 @@ pub struct Session {
     pub(crate) events: Arc<EventHandler>,
     pub(crate) unsent: UnsentFields,
     pub(crate) halt: Arc<Halt>,
+    pub(crate) pauses: Pauses,
 }
 
 impl Session {
@@ -94,6 +104,7 @@ impl Session {
             recorder: Arc::clone(&policies.recorder),
             unsent: UnsentFields::default(),
             section: Section::Steps,
+            pauses: Pauses::default(),
             flow,
             options,
             scope,

@@ -127,7 +127,7 @@ async fn interpret(
     let decided = cx.policies.decide_one(seen, request).await?;
     Ok(match decided.node() {
         Some(n) => Ok((operation, ResolvedTarget::at(seen, n)?)),
-        None => Err(no_control(seen, &pool, sentence, &decided)),
+        None => Err(no_control(seen, &pool, sentence, &decided, false)),
     })
 }
 

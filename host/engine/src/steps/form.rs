@@ -60,7 +60,10 @@ pub(super) async fn await_form(cx: &StepContext<'_>, fields: &[(Target, Value)])
 async fn bind(cx: &StepContext<'_>, entries: &[Entry], used: &[Handle]) -> Result<Probe<Vec<Option<ResolvedTarget>>>> {
     let locators = entries.iter().map(|entry| &entry.locator).collect_vec();
     let (seen, scope) = cx.observe_region(locators.iter().any(|locator| locator.sealed)).await?;
-    let bindings = cx.resolver.bind(Search { driver: cx.page, seen: &seen, scope }, &locators).await?;
+    let bindings = match cx.resolver.bind(Search { driver: cx.page, seen: &seen, scope }, &locators).await {
+        Err(failure) if cx.policies.lacks_judge(&failure) => return Ok(Probe::Retry(failure)),
+        bindings => bindings?,
+    };
     let bindings = bindings.into_iter().map(Resolution::into_result).collect_vec();
     let bound = bindings.iter().flatten().map(ResolvedTarget::handle);
     if let Some(twice) = bound.chain(used.iter().copied()).duplicates().next() {

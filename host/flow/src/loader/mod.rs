@@ -88,6 +88,15 @@ impl<'a> Loader<'a> {
         self.reader_after(outputs)?.some_steps(&Node::parse(Path::new("steps"), text.to_owned())?)
     }
 
+    /// Reads the one step that a person has typed, with or without its `- `. It may also read these `names`.
+    pub fn typed_step(&self, line: &str, names: &[String]) -> Result<Step, Error> {
+        let root = Node::parse(Path::new(""), line.to_owned())?;
+        match root.items() {
+            [step] => self.reader_after(names)?.step(step),
+            _ => Err(root.expected("one step").hint("write each on a line of its own")),
+        }
+    }
+
     /// Refuses in a step that was made in code what would be refused in a file.
     pub fn check_step(&self, step: &Step) -> Result<(), Error> {
         self.reader_after(&[])?.steps(&Node::from_json(&json!([step.to_json()]), Path::new(""))?).map(drop)

@@ -26,7 +26,7 @@ impl Reader<'_> {
         Some(self.steps(node)?).filter(|steps| !steps.is_empty()).ok_or_else(|| node.error("there are no steps here"))
     }
 
-    fn step(&mut self, node: &Node) -> Result<Step, Error> {
+    pub fn step(&mut self, node: &Node) -> Result<Step, Error> {
         self.steps += 1;
         if self.steps > limits::STEPS {
             return Err(node.error(format_args!("the flow has more steps than the limit of {}", limits::STEPS)));

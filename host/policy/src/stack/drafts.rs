@@ -35,7 +35,8 @@ impl Stack {
         Ok(decided)
     }
 
-    pub(super) async fn decide_unobserved<A: Asker + ?Sized>(
+    /// The same, for a decision that nothing is done with: no shadow hears of it.
+    pub async fn decide_unobserved<A: Asker + ?Sized>(
         &self,
         view: &View,
         task: &wit::Task,
