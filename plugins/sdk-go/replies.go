@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Review is a guard's reply. Its zero value is an error, and allows nothing.
@@ -101,6 +102,8 @@ type Edit struct {
 	Subject, Instructions string
 	// What the judge should know about this site.
 	Hints []string
+	// For a goal's `action`: the names of the controls that lead to what its task is about, in order.
+	Route []string
 	// Nodes that may not be picked.
 	Without []Node
 	// New descriptions for offered keys, or the options or levels of a vocabulary that the flow named.
@@ -123,6 +126,9 @@ func (edit Edit) lower(draft wireDraft) wireEdit {
 		Threshold:    optional(edit.Threshold),
 		MustAsk:      edit.MustAsk,
 		Why:          edit.Why,
+	}
+	if len(edit.Route) > 0 {
+		wire.Hints = append(slices.Clip(edit.Hints), "Route: "+strings.Join(edit.Route, " > "))
 	}
 	if keys := keysIn(draft.Shape, edit.Settle); len(keys) > 0 {
 		wire.Settled = &keys

@@ -68,7 +68,7 @@ function lowerEdit(edit: Edit, draft: host.Draft): host.Edit {
     draft: draft.id,
     subject: edit.subject ?? null,
     instructions: edit.instructions ?? null,
-    hints: edit.hints ?? [],
+    hints: [...(edit.hints ?? []), ...(edit.route?.length ? [`Route: ${edit.route.join(" > ")}`] : [])],
     without: (edit.without ?? []).map((node) => node.n),
     options: lowerOptions(edit.options),
     threshold: edit.threshold ?? null,

@@ -189,6 +189,8 @@ export interface Edit {
   instructions?: string;
   /** What the judge should know about this site. */
   hints?: string[];
+  /** For a goal's `action`: the names of the controls that lead to what its task is about, in order. */
+  route?: string[];
   /** Nodes that may not be picked. */
   without?: Node[];
   /** New descriptions for offered keys, or the options or levels of a vocabulary that the flow named. */

@@ -62,14 +62,14 @@ fn example_passes(scene: &Scene, example: &str, source: &str) {
     scene.jevhost(&format!("policy test example.wasm '{}/cases'", example.display())).passes();
 }
 
-/// Builds, in the starter's place, the policy that uses budgets, time, requests, given names and a schema.
+/// Builds, in the starter's place, the policy that uses budgets, time, requests, given names, a route and a schema.
 fn has_every_power(scene: &Scene, fixture: &str, source: &str) {
     let powers = repository("fixtures/powers");
     let text = fs::read_to_string(powers.join(fixture)).unwrap();
     scene.bytes(&format!("starter/{source}"), &text);
     scene.bytes("starter/wit/world.wit", fs::read(powers.join("world.wit")).unwrap());
     scene.jevhost("policy build starter -o powers.wasm").passes();
-    scene.jevhost(&format!("policy test powers.wasm '{}/cases'", powers.display())).passes().says("11 passed");
+    scene.jevhost(&format!("policy test powers.wasm '{}/cases'", powers.display())).passes().says("12 passed");
 
     scene.file("powers.yaml", "policies:\n- use: powers.wasm\n  grants: []\n  settings:\n    max: plenty\n");
     let ran = scene.jevhost("validate flow.yaml --config powers.yaml --json");

@@ -107,7 +107,7 @@ def _lower_edit(edit: Edit, draft: Any) -> Any:
         draft=draft.id,
         subject=edit.subject,
         instructions=edit.instructions,
-        hints=list(edit.hints),
+        hints=[*edit.hints, *([f"Route: {' > '.join(edit.route)}"] if edit.route else [])],
         without=[node.n for node in edit.without],
         options=lower_options(edit.options),
         threshold=None if edit.threshold is None else float(edit.threshold),

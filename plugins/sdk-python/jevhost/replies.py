@@ -86,6 +86,8 @@ class Edit:
     instructions: str | None = None
     hints: Sequence[str] = ()
     """What the judge should know about this site."""
+    route: Sequence[str] = ()
+    """For a goal's `action`: the names of the controls that lead to what its task is about, in order."""
     without: Sequence[Node] = ()
     """Nodes that may not be picked."""
     options: Options = ()

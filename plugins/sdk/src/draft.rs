@@ -127,6 +127,8 @@ pub struct Edit {
     pub instructions: Option<String>,
     /// What the judge should know about this site.
     pub hints: Vec<String>,
+    /// For a goal's `action`: the names of the controls that lead to what its task is about, in order.
+    pub route: Vec<String>,
     /// Nodes that may not be picked.
     pub without: Vec<u32>,
     /// New descriptions for offered keys, or the options or levels of a vocabulary that the flow named.
@@ -140,7 +142,9 @@ pub struct Edit {
 
 impl Edit {
     pub(crate) fn lower(self, draft: String) -> wit::Edit {
-        let Self { subject, instructions, hints, without, options, threshold, settled, must_ask, why } = self;
+        let Self { subject, instructions, mut hints, route, without, options, threshold, settled, must_ask, why } =
+            self;
+        hints.extend((!route.is_empty()).then(|| format!("Route: {}", route.join(" > "))));
         let (options, extras) = (convert(options), Vec::new());
         wit::Edit { draft, subject, instructions, hints, without, options, threshold, settled, must_ask, why, extras }
     }
