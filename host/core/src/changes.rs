@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
@@ -53,8 +54,13 @@ fn keys(tree: &Tree) -> Vec<(Content<'_>, Rc<str>)> {
 impl Changes {
     pub fn between(before: &Capture, after: &Capture) -> Self {
         let (old, new) = (keys(&before.tree), keys(&after.tree));
-        let by_handle: HashMap<_, usize> = before.handles.iter().zip(0..old.len()).collect();
-        let same_element = |index: usize| after.handles.get(index).and_then(|handle| by_handle.get(handle)).copied();
+        let by_handle = LazyCell::new(|| before.handles.iter().zip(0..old.len()).collect::<HashMap<_, usize>>());
+        let same_element = |index: usize| {
+            let handle = after.handles.get(index)?;
+            let is_in_place = index < old.len() && before.handles.get(index) == Some(handle);
+            if is_in_place { Some(index) } else { by_handle.get(handle).copied() }
+        };
+
         let mut taken = vec![false; old.len()];
 
         let mut open: Vec<usize> = (0..new.len()).collect();

@@ -12,6 +12,7 @@ mod context;
 mod grant;
 mod label;
 mod matcher;
+mod name_index;
 mod node;
 mod oci;
 mod page;

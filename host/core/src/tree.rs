@@ -1,11 +1,10 @@
-use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use crate::name_index::NameIndex;
 use crate::node::{Node, State};
 use crate::table_layout::TableLayout;
-use crate::text::fold;
 
 /// Nodes in page order, each after its parent, with the look-ups that keep a large page cheap.
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
@@ -16,7 +15,7 @@ pub struct Tree {
     ends: Vec<u32>,
     /// For each node, the last heading that comes before it; 0 for none.
     headings: Vec<u32>,
-    names: OnceLock<HashMap<String, Vec<u32>>>,
+    names: OnceLock<NameIndex>,
     /// The nodes whose content is not all there.
     incomplete: Vec<u32>,
     tables: OnceLock<TableLayout>,
@@ -99,19 +98,7 @@ impl Tree {
 
     /// The nodes whose whole text or given name is `name`, ignoring case and spacing, in page order.
     pub fn named(&self, name: &str) -> &[u32] {
-        let names = self.names.get_or_init(|| {
-            let mut names: HashMap<String, Vec<u32>> = HashMap::new();
-            for node in &self.nodes {
-                for name in std::iter::once(&node.text).chain(&node.given_names).filter(|name| !name.is_empty()) {
-                    let numbers = names.entry(fold(name)).or_default();
-                    if numbers.last() != Some(&node.n) {
-                        numbers.push(node.n);
-                    }
-                }
-            }
-            names
-        });
-        names.get(&fold(name)).map_or(&[], Vec::as_slice)
+        self.names.get_or_init(|| NameIndex::of(&self.nodes)).get(name)
     }
 
     pub(crate) fn incomplete(&self) -> impl Iterator<Item = &Node> {

@@ -66,8 +66,9 @@ export function isAlarming(node, { rendering, ground, announced }) {
  * @param {Entry[]} entries
  */
 export function markComplaints(entries) {
-  const descriptions = entries.flatMap(({ node, state }) => {
-    if (!state?.includes("invalid") || !(node instanceof Element) || node.ariaInvalid !== "true") return [];
+    const invalid = entries.filter(({ state }) => state?.includes("invalid"));
+  const descriptions = invalid.flatMap(({ node }) => {
+    if (!(node instanceof Element) || node.ariaInvalid !== "true") return [];
     const messages = referredBy(node, "aria-errormessage");
     return [messages.length > 0 ? messages : referredBy(node, "aria-describedby")];
   });

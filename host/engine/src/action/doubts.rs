@@ -27,14 +27,12 @@ pub(super) async fn note_doubts(cx: &StepContext<'_>, before: &Observation, sent
         return Ok(());
     }
 
-    let Changes { appeared, changed, .. } = Changes::between(&before.capture, &after.capture);
     let still_holds = |one: &Written| {
         let field = one.found.number_on(&after).and_then(|n| after.page.get(n));
         field.is_some_and(|field| !field.is(State::Empty))
     };
     let is_form_open = sent.iter().any(still_holds);
-    let mut news = appeared.iter().chain(&changed).filter_map(|n| after.page.get(*n));
-    if let Some(field) = news.find(|node| is_form_open && node.is(State::Invalid)) {
+    if is_form_open && let Some(field) = newly_invalid(before, &after) {
         cx.ledger.note_doubt(Doubt::Refused(format!("by marking {} as invalid", after.page.label(field.n))));
         return Ok(());
     }
@@ -48,7 +46,13 @@ pub(super) async fn note_doubts(cx: &StepContext<'_>, before: &Observation, sent
     if let Some(complaint) = cx.policies.complaint(&after, action, is_form_open).await? {
         cx.ledger.note_doubt(Doubt::Unknown(format!("was answered, but {complaint}, so its effect is unknown")));
     }
+    cx.page.keep(&after);
     Ok(())
+}
+
+fn newly_invalid<'a>(before: &Observation, after: &'a Observation) -> Option<&'a Node> {
+    let Changes { appeared, changed, .. } = Changes::between(&before.capture, &after.capture);
+    appeared.into_iter().chain(changed).filter_map(|n| after.page.get(n)).find(|node| node.is(State::Invalid))
 }
 
 fn is_password(node: &Node) -> bool {

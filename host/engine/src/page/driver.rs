@@ -1,10 +1,11 @@
 //! A flow's way to its tabs, which are opened when a step first needs them.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jevhost_browser::{ContextOptions, Inspection};
 use jevhost_core::{Capture, Handle};
+use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 use super::observation::{Observation, Observer};
@@ -15,6 +16,9 @@ use crate::halt::Halt;
 /// Reading a page is not waiting for it, so even a very short timeout leaves this much.
 const SHORTEST_READ: Duration = Duration::from_secs(10);
 
+/// Less than a frame, so that nothing new can have been drawn for long.
+const KEPT_FOR: Duration = Duration::from_millis(10);
+
 pub(crate) struct PageDriver {
     pub observer: Arc<Observer>,
     /// What the tabs will be opened with.
@@ -24,6 +28,7 @@ pub(crate) struct PageDriver {
     adapter: OnceCell<Arc<dyn PageAdapter>>,
     halt: Arc<Halt>,
     frozen: Option<Observation>,
+    kept: Mutex<Option<(Arc<Capture>, Instant)>>,
 }
 
 impl PageDriver {
@@ -34,21 +39,33 @@ impl PageDriver {
         observer: Arc<Observer>,
         halt: Arc<Halt>,
     ) -> Self {
-        Self { observer, options, browser, attach, adapter: OnceCell::new(), halt, frozen: None }
+        Self {
+            observer,
+            options,
+            browser,
+            attach,
+            adapter: OnceCell::new(),
+            halt,
+            frozen: None,
+            kept: Mutex::default(),
+        }
     }
 
     /// The flow's tabs, opened if there are none yet.
     pub async fn adapter(&self) -> Result<&dyn PageAdapter> {
+        self.kept.lock().take();
         let open = || self.browser.open(self.options.clone(), self.attach.as_deref());
         Ok(self.adapter.get_or_try_init(open).await?.as_ref())
     }
 
     /// The flow's tabs, if a step has needed them.
     pub fn opened(&self) -> Option<&dyn PageAdapter> {
+        self.kept.lock().take();
         self.adapter.get().map(Arc::as_ref)
     }
 
     pub fn shared(&self) -> Option<Arc<dyn PageAdapter>> {
+        self.kept.lock().take();
         self.adapter.get().cloned()
     }
 
@@ -61,11 +78,20 @@ impl PageDriver {
         self.frozen.is_some()
     }
 
+    /// The look that ends one step is the first look of the next, if that follows at once and the tabs are not used between.
+    pub fn keep(&self, seen: &Observation) {
+        *self.kept.lock() = Some((Arc::clone(&seen.capture), Instant::now()));
+    }
+
     pub async fn observe(&self, timeout: Duration) -> Result<Observation> {
         if let Some(frozen) = &self.frozen {
             return Ok(frozen.clone());
         }
-        let capture = self.adapter().await?.capture(timeout.max(SHORTEST_READ)).await;
+        let kept = self.kept.lock().take().filter(|(_, since)| since.elapsed() < KEPT_FOR);
+        let capture = match kept {
+            Some((capture, _)) => Ok(capture),
+            None => self.adapter().await?.capture(timeout.max(SHORTEST_READ)).await,
+        };
         self.halt.check()?;
         Ok(self.observer.observe(capture?))
     }

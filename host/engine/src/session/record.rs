@@ -161,7 +161,7 @@ fn against_lock<T>(cx: &StepContext<'_>, outcome: Result<T>) -> Result<T> {
 
 /// After a claim has been recorded in a lock, looks again to find what on its page changes by itself.
 async fn note_volatile_parts(cx: &StepContext<'_>) {
-    if cx.modifiers.state.is_some() || cx.page.opened().is_none() || !cx.policies.lock.wants_second_look() {
+    if cx.modifiers.state.is_some() || !cx.policies.lock.wants_second_look() || cx.page.opened().is_none() {
         return;
     }
     let first = cx.page.observer.latest();
