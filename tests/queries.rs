@@ -175,3 +175,80 @@ fn a_missing_control_is_not_replaced_by_one_of_like_meaning() {
     assert!(ended.iter().all(|status| status != "passed"), "{ended:?}");
     assert_eq!(scene.site.saved(), json!([]));
 }
+
+#[track_caller]
+fn assert_none_passes(page: &str, claims: &[&str]) {
+    let steps: Vec<String> = claims.iter().map(|claim| format!("expect: {}", json!(claim))).collect();
+    let ended = statuses(&Scene::new(page), &steps);
+    assert!(ended.len() == claims.len() && ended.iter().all(|status| status != "passed"), "{ended:?}");
+}
+
+#[test]
+fn a_word_that_says_something_of_a_record_is_never_passed_over() {
+    assert_none_passes(
+        &workshop(&KILNS),
+        &["Old Bess is a wreck", "Salt Kiln está marcado como roto", "Old Bess 已 Idle", "no kiln is in use yet"],
+    );
+}
+
+#[test]
+fn finding_nothing_in_a_language_that_the_model_cannot_read_is_inconclusive() {
+    let page = "<html lang=de><h1>Brennöfen</h1><p>Der Brand konnte leider nicht gebucht werden.\
+        <p>Für diesen Ofen gibt es zwei Wartungstermine.<p>Bitte wählen Sie einen anderen Tag.";
+    let claims = ["die Buchung ist fehlgeschlagen", "there are no maintenance dates"];
+    let ended = statuses(&Scene::new(page), &claims.map(|claim| format!("expect: {claim}")));
+    assert_eq!(ended, ["inconclusive", "inconclusive"]);
+}
+
+const STUDIO: &str = r##"<title>Glazes | Studio</title><style>body{margin:0} li{height:40px}</style>
+    <div style="height:60px;text-align:right"><button onclick="save('top')">Help</button></div>
+    <ul style="position:absolute;top:90px;width:150px">
+      <li><a href="#" onclick="save('Clays')">Clays</a><li><a href="#" onclick="save('Tools')">Tools</a>
+      <li><a href="#" onclick="save('Orders')">Orders</a></ul>
+    <div style="margin:120px 0 0 420px"><h1>Glazes</h1>
+      <div role=tablist><button role=tab aria-selected=true>Matte</button><button role=tab>Gloss</button></div>
+      <p><input type=search placeholder="Search all glazes" onclick="save('field')"><button>Search</button>
+      <p><button onclick="save('body')">Help</button></div>"##;
+
+#[test]
+fn a_part_of_the_page_with_no_name_is_known_by_where_it_lies() {
+    let scene = Scene::new(STUDIO);
+    let targets = ["the second entry in the sidebar", "the Help button in the top right corner", "the search box"];
+    statuses(&scene, &targets.map(|target| format!("{{click: {target}, timeout: 1s}}")));
+    assert_eq!(scene.site.saved(), json!(["Tools", "top", "field"]));
+}
+
+#[test]
+fn the_place_of_a_control_and_what_is_open_are_read_from_the_page() {
+    assert_claims(
+        STUDIO,
+        &[
+            ("Matte is the first tab", true),
+            ("Gloss is the first tab", false),
+            ("Orders is the last item in the sidebar", true),
+            ("Tools is the last item in the sidebar", false),
+            ("the Glazes page is shown", true),
+            ("the Export dialog is open", false),
+        ],
+    );
+    let dialog = "<dialog><h2>Export glazes</h2><button>Close</button></dialog>\
+        <script>document.querySelector('dialog').showModal()</script>";
+    assert_claims(dialog, &[("the Export dialog is open", true), ("the Export dialog is not open", false)]);
+}
+
+#[test]
+fn a_grid_with_no_table_in_its_markup_has_the_columns_that_it_draws() {
+    let line = |class: &str, cells: [&str; 3]| {
+        format!("<div class={class}>{}</div>", cells.map(|cell| format!("<div>{cell}</div>")).concat())
+    };
+    let rows = [["Tenmoku", "12", "90"], ["Celadon", "31", "75"], ["Shino", "7", "140"]].map(|row| line("row", row));
+    let page = format!(
+        "<style>.row,.head{{display:grid;grid-template-columns:repeat(3,200px);height:30px}}</style><h1>Glazes</h1>{}<div>{}</div>",
+        line("head", ["Glaze", "Jars", "Fee (€)"]),
+        rows.concat()
+    );
+    assert_claims(
+        &page,
+        &[("Celadon has the most jars", true), ("Shino has the most jars", false), ("Celadon is the cheapest", true)],
+    );
+}

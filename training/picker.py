@@ -1,6 +1,7 @@
 """Fits the weights of host/local/src/pick/score.rs to the targets of labelled pages, and prints them."""
 
 import argparse
+import itertools
 import json
 import re
 import subprocess
@@ -17,9 +18,16 @@ from torch import Tensor
 KINDS = ("paraphrase", "intent", "icon", "absent")
 # A wrong click costs more than none, so every score is lowered by this much.
 CAUTION = 0.3
-DECAY = 0.02
+DECAY = 0.2
 # A selector for what lies around a control does not give that control's name.
 CONTAINERS = ("navigation", "form", "group", "listitem", "main", "row", "cell", "card", "region", "heading", "list")
+
+# Clicks change nothing, and F9 puts the number of the next case in the address, which the log gives.
+STILL = b"""<script>
+for (const type of ["mousedown", "click"])
+  addEventListener(type, (event) => (event.preventDefault(), event.stopPropagation()), true);
+addEventListener("keydown", () => history.replaceState(null, "", `/${Number(location.pathname.slice(1)) + 1}`));
+</script>"""
 
 # The features of each scored name, and whether it is the right control's.
 Example = tuple[Tensor, Tensor]
@@ -31,23 +39,28 @@ def run(binary: str, cases: list[tuple[Path, dict[str, Any]]]) -> list[Example]:
             self.send_response(200)
             self.send_header("Content-Type", "text/html; charset=utf-8")
             self.end_headers()
-            self.wfile.write(cases[int(self.path[1:])][0].read_bytes() if self.path[1:].isdigit() else b"")
+            self.wfile.write(cases[int(self.path[1:])][0].read_bytes() + STILL if self.path[1:].isdigit() else b"")
 
         def log_message(self, format: str, *args: Any) -> None:
             pass
 
+    def steps(case: dict[str, Any]) -> list[dict[str, Any]]:
+        # The hover only makes the result say what the right control is called.
+        tried = [{"hover": f"css={case['is'] or 'html'}"}, {"click": case["say"]}]
+        return [*({**step, "timeout": "300ms", "optional": True} for step in tried), {"press": "F9"}]
+
     with ThreadingHTTPServer(("127.0.0.1", 0), Pages) as server, tempfile.TemporaryDirectory() as folder:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        for number, (_, case) in enumerate(cases):
-            # The first step only makes the result say what the right control is called.
-            named = [{"hover": f"css={case['is']}", "timeout": "300ms", "optional": True}] if case["is"] else []
-            steps = [*named, {"click": case["say"], "timeout": "300ms"}]
-            flow = {"name": str(number), "url": f"http://127.0.0.1:{server.server_port}/{number}", "steps": steps}
-            Path(folder, f"{number:04}.yaml").write_text(json.dumps(flow, ensure_ascii=False), "utf-8")
+        for _, group in itertools.groupby(range(len(cases)), lambda number: cases[number][0]):
+            numbers = list(group)
+            url, own = f"http://127.0.0.1:{server.server_port}/{numbers[0]}", [cases[it][1] for it in numbers]
+            flow = {"name": str(numbers[0]), "url": url, "steps": [step for case in own for step in steps(case)]}
+            Path(folder, f"{numbers[0]:04}.yaml").write_text(json.dumps(flow, ensure_ascii=False), "utf-8")
         command = [binary, "run", folder, "--json", "--judge", "local", "--lock", "off", "-vv"]
         ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         server.shutdown()
-    first_steps = {int(flow["name"]): flow["steps"][0] for flow in json.loads(ran.stdout)["flows"] if flow["steps"]}
+    flows = json.loads(ran.stdout)["flows"]
+    first_steps = {number: step for it in flows for number, step in enumerate(it["steps"][::3], int(it["name"]))}
     examples = []
     for number, block in re.findall(r"picking on \S+/(\d+)\n(.*?)(?=picking on|\Z)", ran.stderr, re.DOTALL):
         scored = [json.loads(line) for line in re.findall(r"scored (\{.*\})", block)]

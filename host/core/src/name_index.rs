@@ -1,4 +1,4 @@
-//! Finding nodes by their whole text, or by a name that a policy gave them. 
+//! Finding nodes by their whole text, or by a name that a policy gave them.
 //! The index is built anew for each changed page, so it keeps no text.
 
 use std::hash::{BuildHasher, RandomState};

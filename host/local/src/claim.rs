@@ -11,7 +11,7 @@ use crate::models::{Inference, Models};
 use crate::statement::{
     as_presence, as_statement, counted, is_about_writing, needs_whole_page, reported, without_conditions,
 };
-use crate::words::{Word, words};
+use crate::words::{Word, has_run, words};
 
 const NEVER: f32 = 0.01;
 const HINT: f32 = 0.1;
@@ -46,8 +46,8 @@ struct Reading<'a> {
     contradiction: f32,
 }
 
-/// The probability of yes.
-pub(crate) fn weigh(models: &mut Models, pieces: &[Piece], subject: &str) -> Result<f32> {
+/// The probability of yes. `is_english` is said of the page.
+pub(crate) fn weigh(models: &mut Models, pieces: &[Piece], subject: &str, is_english: bool) -> Result<f32> {
     if subject.len() > CLAIM_CHARS {
         return Ok(UNDECIDED);
     }
@@ -55,10 +55,38 @@ pub(crate) fn weigh(models: &mut Models, pieces: &[Piece], subject: &str) -> Res
     if has_unreadable_denial(&claim, pieces) {
         return Ok(UNDECIDED);
     }
-    match as_presence(&claim) {
-        Some(presence) => absence(models, pieces, &presence),
-        None => presence(models, pieces, reported(&claim).unwrap_or(&claim)),
-    }
+    let positive = as_presence(&claim);
+    let yes = match &positive {
+        Some(_) if is_denied_in_so_many_words(models, pieces, &claim)? => return Ok(NOT_FOUND),
+        Some(presence) => absence(models, pieces, presence)?,
+        None => presence(models, pieces, reported(&claim).unwrap_or(&claim))?,
+    };
+    // In a language that the model cannot read, finding nothing shows nothing, unless a number or a quotation is missing.
+    let said = words(&claim);
+    let is_missing = |word: &Word| {
+        (word.quoted || word.numeric && !claim[word.span.clone()].starts_with(char::is_alphabetic))
+            && !pieces.iter().any(|piece| word.is_in(&piece.words))
+    };
+    let found_nothing = if positive.is_some() { yes > UNDECIDED } else { yes <= HINT };
+    let is_read = is_english && is_in_english(models, &claim, &said);
+    Ok(if found_nothing && !is_read && !said.iter().any(is_missing) { UNDECIDED } else { yes })
+}
+
+fn is_in_english(models: &Models, claim: &str, said: &[Word]) -> bool {
+    models.nli.reads(claim) || said.iter().any(|word| word.is("the are has have were been"))
+}
+
+/// The page itself says that there is none: `No due date set`.
+fn is_denied_in_so_many_words(models: &mut Models, pieces: &[Piece], claim: &str) -> Result<bool> {
+    let said = words(claim);
+    let Some(denial) = said.iter().position(|word| word.is("no")) else { return Ok(false) };
+    let is_plain = |piece: &&Piece| piece.kind == Kind::Text && !is_prose(piece);
+    let guard = Guard::new(&said, pieces);
+    let mut denying =
+        pieces.iter().filter(is_plain).filter(|piece| guard.admits(piece) && has_run(&piece.words, &said[denial..]));
+    let Some(piece) = denying.next().filter(|_| !pieces.iter().any(Piece::is_notice)) else { return Ok(false) };
+    let inferences = models.nli.infer(&[(piece.sentence.clone(), sentence(claim))])?;
+    Ok(inferences.iter().any(|inference| inference.entailment() >= BEYOND_DOUBT))
 }
 
 /// The claim denies a quotation that the page may hold, in a script whose words the models cannot tell apart.
@@ -194,7 +222,7 @@ fn read<'a>(models: &mut Models, pieces: &'a [Piece], claim: &str, guard: &Guard
     let shortlist = shortlist.filter(is_worth_reading).take(READ).collect_vec();
     let said = words(claim);
     // In another language the model only sees that words are alike, so there the piece must have every one of them.
-    let is_english = models.nli.reads(claim) || said.iter().any(|word| word.is("the are has have were been"));
+    let is_english = is_in_english(models, claim, &said);
     let pairs = shortlist
         .iter()
         .map(|((piece, _), _)| (without_conditions(&piece.sentence, &said), sentence(claim)))

@@ -77,6 +77,17 @@ impl<'a> Evidence<'a> {
         self.state.page.as_deref()
     }
 
+    /// What the page says outside its records, which are full of names. Nothing if that is too little to tell its language.
+    pub fn own_words(&self) -> Option<String> {
+        const TEXTS: usize = 80;
+        const FEWEST_WORDS: usize = 8;
+        let page = self.page()?;
+        let is_own =
+            |node: &&Node| !node.is_record() && !page.ancestors(node.n).any(|outer| outer.has_role(&["row", "card"]));
+        let texts = page.nodes().iter().filter(|node| !node.text.is_empty()).filter(is_own).take(TEXTS);
+        Some(texts.map(|node| &node.text).join(" ")).filter(|text| words(text).len() >= FEWEST_WORDS)
+    }
+
     pub fn pieces(&self) -> &[Piece] {
         self.pieces.get_or_init(|| {
             let sentences = match self.page() {

@@ -134,7 +134,8 @@ fn answer(models: &mut Models, evidence: &Evidence, question: &Question) -> cand
         Shape::YesNo | Shape::Choice(_) => {
             let with_events = evidence.with_events_of(subject);
             let pieces = with_events.as_ref().unwrap_or(evidence).with_hints(&question.hints, subject);
-            let yes = claim::weigh(models, &pieces, subject)?;
+            let is_english = evidence.own_words().is_none_or(|text| models.nli.reads(&text));
+            let yes = claim::weigh(models, &pieces, subject, is_english)?;
             (vec!["yes".to_owned(), "no".to_owned()], vec![yes, 1.0 - yes])
         }
     };

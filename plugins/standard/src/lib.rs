@@ -4,6 +4,7 @@
 
 mod act;
 mod bind;
+mod cards;
 mod case;
 mod claim;
 mod control_state;

@@ -1,5 +1,7 @@
 //! Asking the judge to pick among what a draft offers, and reading its answer.
 
+use std::borrow::Borrow;
+
 use jevhost_sdk::{Alternative, Answer, Decision, Node, Query, Question, Shape, Status, Verdict};
 
 use crate::case::Case;
@@ -78,9 +80,9 @@ pub fn sole(nodes: &[Node], why: &str) -> Option<Verdict> {
 }
 
 /// Keeps those that pass, unless none does.
-pub fn prefer(nodes: &mut Vec<Node>, test: impl Fn(&Node) -> bool) {
-    if nodes.iter().any(&test) {
-        nodes.retain(test);
+pub fn prefer<T: Borrow<Node>>(nodes: &mut Vec<T>, test: impl Fn(&Node) -> bool) {
+    if nodes.iter().any(|node| test(node.borrow())) {
+        nodes.retain(|node| test(node.borrow()));
     }
 }
 

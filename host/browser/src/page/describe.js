@@ -177,7 +177,8 @@ function nameControl(entry, element) {
   const isReadable = (/** @type {Element} */ part) => part.checkVisibility() || (!isField && part.role === "tooltip");
   const description = described.filter(isReadable).map((part) => contentOf(part));
   const shown = /[\p{L}\p{N}]/u.test(content) && !entry.text.includes(content) ? content : "";
-  const hasWords = /[\p{L}\p{N}]/u.test(entry.text);
+  // A bare count is known by the icon beside it.
+  const hasWords = /\p{L}/u.test(entry.text);
   const otherNames = isField
     ? [drawnPlaceholderOf(element), entry.text ? "" : tooltipOf(element, "")]
     : [tooltipOf(element, entry.text), wordsBesideIcon(element)];

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use jevhost_core::text::cut;
-use jevhost_core::{Alternative, Node, Page};
+use jevhost_core::{Alternative, Node, Page, State};
 
 use crate::evidence::{is_small_record, label, place};
 use crate::words::{Word, words};
@@ -19,6 +19,10 @@ pub(super) struct Candidate<'a> {
     pub longer_name: Option<String>,
     /// Its tooltip, its icon, and what a policy's hints say that it is.
     pub other_names: Vec<String>,
+    /// The words of the address that it leads to, which are often English on a page that is not.
+    pub address: Option<String>,
+    /// It lies in a menu or a dialog that is open.
+    pub is_on_top: bool,
     pub own: Vec<Word>,
     /// What its record says, and what its column and section are called.
     pub around: Vec<Word>,
@@ -63,15 +67,20 @@ impl<'a> Candidate<'a> {
             [] if node.is_toggle() || node.role == "button" => on_its_line(page, node).filter(is_explanation),
             _ => None,
         };
+        // `Delete "main"` is what `the trash icon of main` is called.
+        let unquoted = name.split_once(['"', '“', '„', '«']).map(|(start, _)| start.trim()).filter(|it| !it.is_empty());
         let explanation = beside.map(|text| &text.text).filter(|text| **text != name);
         Self {
             node: Some(node),
             longer_name: explanation.map(|text| cut(&format!("{name}: {text}"), NAME_CHARS).into_owned()),
             other_names: tips
                 .chain(explanation.map(String::as_str))
+                .chain(unquoted)
                 .filter(|tip| *tip != name)
                 .map(|tip| cut(tip, NAME_CHARS).into_owned())
                 .collect(),
+            address: node.link.as_deref().and_then(last_of_address),
+            is_on_top: page.ancestors(node.n).any(|outer| outer.is(State::Popup) || outer.is(State::Modal)),
             around: words(&around),
             cells,
             neighbours: words(&controls.iter().map(|control| &control.text).join(" | ")),
@@ -96,6 +105,20 @@ impl<'a> Candidate<'a> {
     pub fn has(&self, word: &Word) -> bool {
         word.is_in(&self.own) || word.is_in(&self.around) || word.is_in(&self.neighbours)
     }
+}
+
+/// `change password` of `/account/changePassword`.
+fn last_of_address(link: &str) -> Option<String> {
+    let path = link.split_once("://").map_or(Some(link), |(_, rest)| Some(rest.split_once('/')?.1))?;
+    let last = path.rsplit('/').find(|part| !part.is_empty()).filter(|part| !part.contains(['.', '%']))?;
+    let mut text = String::new();
+    for c in last.chars() {
+        if c.is_uppercase() && text.ends_with(char::is_lowercase) || !c.is_alphanumeric() {
+            text.push(' ');
+        }
+        text.extend(Some(c).filter(|c| c.is_alphanumeric()));
+    }
+    (!text.contains(char::is_numeric)).then(|| cut(text.trim(), NAME_CHARS).to_lowercase())
 }
 
 /// Less the word `icon`, and a shortcut or an aside in brackets.

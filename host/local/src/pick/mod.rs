@@ -4,6 +4,7 @@
 
 mod candidate;
 mod description;
+mod features;
 mod score;
 
 use std::collections::HashSet;
@@ -19,7 +20,8 @@ use crate::softmax::softmax;
 use crate::words::{Word, words};
 use candidate::Candidate;
 use description::{Description, is_noun};
-use score::{Reading, score};
+use features::Reading;
+use score::score;
 
 const DESCRIPTION_CHARS: usize = 300;
 
@@ -68,6 +70,7 @@ pub(crate) fn weigh(
     let mut possible = possible(&description, &said, &candidates).collect_vec();
     prefer_exact_names(&mut possible, &description, &said);
     let readings = possible.into_iter().flat_map(|candidate| readings(subject, &said, candidate)).collect();
+
     let mut scores = vec![f32::NEG_INFINITY; options.len()];
     for reading in score(models, readings, prior(&description, &candidates))? {
         scores[reading.candidate.index] = reading.score.max(scores[reading.candidate.index]);
@@ -195,9 +198,13 @@ fn readings<'a>(subject: &str, said: &[Word], candidate: &'a Candidate<'a>) -> V
         let kept = said.iter().filter(|word| !is_around(word) || word.is_in(&candidate.own));
         wanted.push(kept.map(|word| &subject[word.span.clone()]).join(" "));
     }
-    let reading = |wanted, name| Reading { candidate, wanted, name, likeness: 0.0, score: 0.0 };
+    let reading = |wanted, name| Reading::new(candidate, wanted, name);
     let longer = candidate.longer_name.as_deref().map(|name| reading(spelled_out(subject, said, &words(name)), name));
-    let names = candidate.other_names.iter().chain([&candidate.name]);
+    let is_asked_for = |address: &&String| {
+        words(address).iter().any(|word| !word.filler && word.is_in(said) && !word.is_in(&candidate.own))
+    };
+    let names =
+        candidate.other_names.iter().chain(candidate.address.iter().filter(is_asked_for)).chain([&candidate.name]);
     wanted
         .into_iter()
         .unique()
@@ -216,7 +223,9 @@ fn spelled_out(subject: &str, said: &[Word], name: &[Word]) -> String {
         .iter()
         .find_map(|word| Some(swap(word, word, &word.spelled_out_in(name)?.iter().map(|it| &it.text).join(" "))));
     let short = || {
-        let (word, run) = name.iter().find_map(|word| Some((word, word.spelled_out_in(said)?)))?;
+        // Two letters are the initials of too many things.
+        let (word, run) =
+            name.iter().filter(|word| word.text.len() > 2).find_map(|word| Some((word, word.spelled_out_in(said)?)))?;
         Some(swap(run.first()?, run.last()?, &word.text.to_uppercase()))
     };
     long.or_else(short).unwrap_or_else(|| subject.to_owned())

@@ -29,23 +29,26 @@ pub fn decide(case: &Case) -> Decision {
         Some(answer) => verdict(case, answer).probability(answer.yes()).into(),
         None => question(case, format!("Going by {}, is this statement true?\n{claim}", case.state_name())),
     };
-    settle(case).map_or_else(|| query::decide(case, whole), Decision::from)
+    by_code_or(case, whole)
+}
+
+/// By code alone, by a query, or else as `whole` does.
+fn by_code_or(case: &Case, whole: impl Fn() -> Decision) -> Decision {
+    let Some(index) = query::is_readable(case).then(|| PageIndex::read_shown(case.draft.scope)).flatten() else {
+        return whole();
+    };
+    settle(case, &index).map_or_else(|| query::decide_on(case, &index, whole), Decision::from)
 }
 
 /// A claim that is wholly of a form that code can check, about things that the page names.
-fn settle(case: &Case) -> Option<Verdict> {
+fn settle(case: &Case, index: &PageIndex) -> Option<Verdict> {
     let claim = squeeze(&case.draft.subject);
-    // A private value reads the same whatever it is.
-    if !case.may_settle || case.draft.judges_text || claim.contains("[input:") {
-        return None;
-    }
-    let index = PageIndex::read_shown(case.draft.scope)?;
     let claim = claim.trim_end_matches('.');
-    let of_all = || [count::check, order::position, order::place].iter().find_map(|check| check(&index, claim));
+    let of_all = || [count::check, order::position, order::place].iter().find_map(|check| check(index, claim));
     let of_one =
-        [control::state, control::value, subject::name, subject::tag].iter().find_map(|check| check(&index, claim));
+        [control::state, control::value, subject::name, subject::tag].iter().find_map(|check| check(index, claim));
     let of_all = || of_all().map(|verdict| if index.gap.is_some() { PageIndex::not_whole() } else { verdict });
-    of_one.or_else(of_all).or_else(|| presence::check(&index, claim))
+    of_one.or_else(of_all).or_else(|| presence::check(index, claim))
 }
 
 /// What the judge did not see could overturn its answer: a no, or a yes to a negation or to a claim about everything.
@@ -68,7 +71,7 @@ fn verdict(case: &Case, answer: &Answer) -> Verdict {
 }
 
 pub fn branch(case: &Case) -> Decision {
-    settle(case).map_or_else(|| query::decide(case, || whole_branch(case)), Decision::from)
+    by_code_or(case, || whole_branch(case))
 }
 
 /// A branch is followed as answered, however narrowly, unless it rests on what was not seen.

@@ -8,7 +8,7 @@ mod reading;
 mod repair;
 mod target;
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 
 use jevhost_sdk::{Alternative, Answer, Decision, Node, Question, Slot, Slots, Status, Verdict, log};
 use jevhost_text::english::is_negation;
@@ -72,27 +72,48 @@ impl<'a> Context<'a> {
     }
 }
 
+/// Whether code may read the sentence against the page. A private value reads the same whatever it is.
+pub fn is_readable(case: &Case) -> bool {
+    case.may_settle && !case.draft.judges_text && !case.draft.subject.contains("[input:")
+}
+
+fn may_be_query(case: &Case) -> bool {
+    let draft = case.draft;
+    let has_roles = case.task.slots.is_some() || draft.query.is_some();
+    is_readable(case) && has_roles && draft.instructions.is_none() && !draft.subject.contains(['⟦', '⟧'])
+}
+
 /// Decides a draft by its query if it has one, and else as `whole` does, which asks about the sentence as it stands.
 pub fn decide(case: &Case, whole: impl Fn() -> Decision) -> Decision {
-    let (draft, sentence) = (case.draft, squeeze(&case.draft.subject));
-    // A private value reads the same whatever it is.
-    let is_readable = case.may_settle
-        && !draft.judges_text
-        && draft.instructions.is_none()
-        && !sentence.contains("[input:")
-        && !sentence.contains(['⟦', '⟧']);
-    let has_roles = case.task.slots.is_some() || draft.query.is_some();
-    let Some(index) = (is_readable && has_roles).then(|| PageIndex::read_shown(draft.scope)).flatten() else {
+    match may_be_query(case).then(|| PageIndex::read_shown(case.draft.scope)).flatten() {
+        Some(index) => decide_on(case, &index, whole),
+        None => whole(),
+    }
+}
+
+/// The same on a page that has been read.
+pub fn decide_on(case: &Case, index: &PageIndex, whole: impl Fn() -> Decision) -> Decision {
+    if !may_be_query(case) {
         return whole();
-    };
-    let names = Names::of(&index);
-    if let Some(verdict) = draft.query.as_deref().and_then(|kept| rerun(case, &index, &names, kept)) {
+    }
+    let (draft, sentence) = (case.draft, squeeze(&case.draft.subject));
+    let names = LazyCell::new(|| Names::of(index));
+    if let Some(verdict) = draft.query.as_deref().and_then(|kept| rerun(case, index, &names, kept)) {
         return verdict.into();
+    }
+    let Some(slots) = case.task.slots else { return whole() };
+    // A general model is asked for roles only where it would otherwise have to count or compare.
+    if slots != Slots::Trained {
+        match case.answers.get(&format!("{}.form", draft.id)) {
+            Some(form) if form.best == COMPUTED => {}
+            Some(_) => return whole(),
+            None => return together(vec![form_question(case, &sentence)], whole()),
+        }
     }
     let tokens = tokens(&sentence, &names);
     let room =
         case.words_left.get().checked_sub(tokens.len()).filter(|_| (1..=LONGEST_SENTENCE).contains(&tokens.len()));
-    let (Some(slots), Some(room)) = (case.task.slots, room) else { return whole() };
+    let Some(room) = room else { return whole() };
     case.words_left.set(room);
     let answers = match roles(case, slots, &sentence, &tokens) {
         Ok(answers) => answers,
@@ -103,7 +124,7 @@ pub fn decide(case: &Case, whole: impl Fn() -> Decision) -> Decision {
     };
     let readings = Reading::likeliest(&sentence, &tokens, &answers);
     let meanings = Meanings::new(case, Vec::new());
-    let verdict = agreed(case, &readings, run(case, &index, &names, &meanings, &readings));
+    let verdict = agreed(case, &readings, run(case, index, &names, &meanings, &readings));
     let open = meanings.open.take();
     // A policy has three rounds, and the last must leave an answer to fall back on.
     let asked = |test: &dyn Fn(&str) -> bool| {
@@ -126,6 +147,15 @@ fn together(mut questions: Vec<Question>, whole: Decision) -> Decision {
     Decision::Ask(questions)
 }
 
+fn form_question(case: &Case, sentence: &str) -> Question {
+    let options = vec![
+        Alternative::new(COMPUTED, "It takes counting, adding, ordering or comparing, or a look at every record."),
+        Alternative::new(NONE, "It takes none of that."),
+    ];
+    let instructions = format!("What does it take to find or check this on a page?\n{sentence}");
+    Question::choice(format!("{}.form", case.draft.id), sentence, options).instructions(instructions).slot(Slot::Form)
+}
+
 /// The answer for each word, or else the questions to ask next, if there are any.
 fn roles<'a>(
     case: &Case<'a>,
@@ -133,27 +163,7 @@ fn roles<'a>(
     sentence: &str,
     tokens: &[Token],
 ) -> Result<Vec<&'a Answer>, Option<Vec<Question>>> {
-    let id = |suffix: &str| format!("{}.{suffix}", case.draft.id);
-    // A general model is asked for roles only where it would otherwise have to count or compare.
-    match case.answers.get(&id("form")) {
-        _ if slots == Slots::Trained => {}
-        Some(form) if form.best == COMPUTED => {}
-        Some(_) => return Err(None),
-        None => {
-            let options = vec![
-                Alternative::new(
-                    COMPUTED,
-                    "It takes counting, adding, ordering or comparing, or a look at every record.",
-                ),
-                Alternative::new(NONE, "It takes none of that."),
-            ];
-            let instructions = format!("What does it take to find or check this on a page?\n{sentence}");
-            return Err(Some(vec![
-                Question::choice(id("form"), sentence, options).instructions(instructions).slot(Slot::Form),
-            ]));
-        }
-    }
-    let word = |at: usize| id(&format!("w{at}"));
+    let word = |at: usize| format!("{}.w{at}", case.draft.id);
     match (0..tokens.len()).map(|at| case.answers.get(&word(at))).collect::<Option<Vec<_>>>() {
         // The host has narrowed the page to a region, in which a count or a place would be another.
         Some(answers) if answers.iter().any(|answer| answer.cut) => Err(None),
@@ -213,9 +223,10 @@ fn agreed(case: &Case, readings: &[Reading], verdicts: Vec<Option<Verdict>>) -> 
     let all = || readings.iter().zip(&verdicts);
     let (reading, verdict) = all().find_map(|(reading, verdict)| Some((reading, verdict.as_ref()?)))?;
     let is_same = |other: &Verdict| (other.status, &other.keys) == (verdict.status, &verdict.keys);
-    let weight = |(reading, other): (&Reading, &Option<Verdict>)| match other {
-        None if !reading.has(|role| role == Role::Free) => reading.weight * UNREAD,
-        _ => reading.weight,
+    let passes = verdict.keys == ["yes"];
+    let weight = |(rival, other): (&Reading, &Option<Verdict>)| match other {
+        None if !(rival.has(|role| role == Role::Free) || passes && reading.overlooks(rival)) => rival.weight * UNREAD,
+        _ => rival.weight,
     };
     let agreeing = all().filter(|(_, other)| other.as_ref().is_some_and(is_same)).map(weight).sum::<f64>();
     let share = agreeing / all().map(weight).sum::<f64>();
@@ -231,6 +242,9 @@ fn unless_beyond_judge(case: &Case, reading: Option<&Reading>, whole: Decision) 
     let (Some(reading), Decision::Done(verdict)) = (reading, &whole) else { return whole };
     let has_unread_denial = reading.has(|role| matches!(role, Role::Not | Role::None))
         && !words(&case.draft.subject).iter().any(|word| is_negation(word));
+    let is_said_of_none = reading.has(|role| role == Role::None)
+        && reading.has(|role| matches!(role, Role::Thing | Role::Which))
+        && reading.has(|role| role == Role::Value);
     let is_placed = |role: Role| matches!(role, Role::Extreme(..) | Role::Ordinal(_) | Role::Side(_));
     let is_beyond = match case.draft.point.as_str() {
         "target" | "extract" => {
@@ -242,7 +256,7 @@ fn unless_beyond_judge(case: &Case, reading: Option<&Reading>, whole: Decision) 
                 && verdict.keys.iter().any(is_text);
             misses_control || reading.has(is_placed) && !reading.has(|role| role == Role::Free)
         }
-        _ => verdict.keys == ["yes"] && has_unread_denial || reading.has(Role::is_computed),
+        _ => verdict.keys == ["yes"] && (has_unread_denial || is_said_of_none) || reading.has(Role::is_computed),
     };
     match is_beyond && verdict.status == Status::Decided {
         true => Verdict::new(

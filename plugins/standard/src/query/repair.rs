@@ -7,8 +7,10 @@ use super::reading::clause::Clause;
 use super::reading::role::{Kind, Role};
 use crate::description::roles_of;
 use crate::query::Context;
+use crate::query::meaning::{Meaning, Odds};
 use crate::query::page::controls::is_control;
 use crate::query::page::matching::{Closeness, Wanted};
+use crate::query::page::regions::is_region_name;
 use crate::terms::{is_any, terms};
 
 impl Context<'_> {
@@ -22,6 +24,8 @@ impl Context<'_> {
         clause.spans.dedup_by(|noun, name| {
             name.role == Role::Other && noun.role == Role::Other && name.is_name && !noun.is_name
         });
+        join_region_name(clause);
+        self.drop_listed(clause);
         self.find_label(clause);
         let has_noun = clause.has(Role::Thing);
         for span in &mut clause.spans {
@@ -38,6 +42,10 @@ impl Context<'_> {
                 // `more seats than Team`
                 Role::Thing if matches!(before, Some(Role::Compare(..))) && clause.has(Role::Other) => {
                     clause.spans[at].role = Role::Field
+                }
+                // The column of the records' titles is their noun too, and nothing is said of that column.
+                Role::Which if next == Some(Role::Value) && self.is_label(&span) && self.is_any_list_noun(&span) => {
+                    clause.spans[at].role = Role::Thing
                 }
                 Role::Value | Role::Which if next == Some(Role::Value) && self.is_label(&span) => {
                     clause.spans[at].role = Role::Field
@@ -92,6 +100,26 @@ impl Context<'_> {
         }
     }
 
+    /// `the listed orders` are all of them.
+    fn drop_listed(&self, clause: &mut Clause) {
+        let means_listed = |span: &Span| {
+            let options =
+                [("listed", true), ("displayed", true), ("hidden", false), ("selected", false), ("new", false)];
+            let options = options.map(|(word, is_listed)| (word.to_owned(), is_listed));
+            !self.names.mentions(&span.text)
+                && self.meanings.of("state", &span.text, &options, Odds::SYNONYM) == Meaning::Is(true)
+        };
+        let is_attribute = |pair: &[Span]| {
+            (pair[0].role, pair[1].role) == (Role::Which, Role::Thing)
+                && !pair[0].is_name
+                && !pair[0].text.contains(' ')
+                && means_listed(&pair[0])
+        };
+        if let Some(at) = clause.spans.windows(2).position(is_attribute) {
+            clause.spans.remove(at);
+        }
+    }
+
     /// In `der Senden-Button`, the page's name for a control is its label, and the word after that is its noun.
     fn find_label(&self, clause: &mut Clause) {
         let names_a_control = |span: &Span| {
@@ -132,5 +160,16 @@ impl Context<'_> {
         let is_name =
             (noun.is_name || rest.is_some()) && !self.is_any_list_noun(noun) && self.is_in_a_record(&name(start));
         is_name.then(|| [name(start)].into_iter().chain(rest).collect())
+    }
+}
+
+/// The `top` of `top right corner` is no ordinal, and its `right` has no landmark.
+fn join_region_name(clause: &mut Clause) {
+    let joined = |run: &[Span]| run.iter().map(|span| span.text.to_lowercase()).collect::<Vec<_>>().join(" ");
+    for length in [3, 2] {
+        if let Some(at) = clause.spans.windows(length).position(|run| is_region_name(&joined(run))) {
+            let text = joined(&clause.spans[at..at + length]);
+            clause.spans.splice(at..at + length, [Span { role: Role::List, text, is_name: false }]);
+        }
     }
 }

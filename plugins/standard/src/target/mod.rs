@@ -6,7 +6,7 @@ mod by_position;
 mod by_words;
 
 use jevhost_sdk::{Decision, Node, Query, Verdict, find};
-use jevhost_text::{fold, words};
+use jevhost_text::{fold, has_phrase, words};
 
 use crate::case::Case;
 use crate::description::{CONTAINERS, Reading, could_pass_for, looks_like_name, readings};
@@ -120,6 +120,17 @@ fn matches(case: &Case, reading: &Reading, lookup: Lookup) -> Vec<Node> {
     nodes.retain(|node| {
         !case.draft.without.contains(&node.n) && (reading.roles.is_empty() || could_pass_for(node, reading.roles))
     });
+    // `the search box` is the field `Search the docs`, and not the button `Search` beside it.
+    if reading.roles.contains(&"textbox") && !nodes.is_empty() && !nodes.iter().any(Node::is_field) {
+        let fields = pick::offered(case, &case.draft.candidates().roles(reading.roles));
+        let mentions_it = |field: &Node| {
+            [Some(&field.text), field.hint.as_ref()].into_iter().flatten().any(|it| has_phrase(it, reading.name))
+        };
+        let fields: Vec<Node> = fields.into_iter().filter(mentions_it).collect();
+        if !fields.is_empty() {
+            nodes = fields;
+        }
+    }
     match after_any(without_article(reading.place), OPEN_MENU) {
         Some("") if nodes.iter().any(is_in_open_menu) => nodes.retain(is_in_open_menu),
         _ => place::narrow(&mut nodes, reading.place),

@@ -6,10 +6,13 @@ use jevhost_text::{fold, has_phrase, may_have_phrase};
 use super::Finding;
 use super::count::Count;
 use crate::control_state::{Property, held};
+use crate::ordinal::nth;
+use crate::page_index::only;
 use crate::query::Context;
 use crate::query::meaning::Odds;
-use crate::query::page::controls::is_control;
+use crate::query::page::controls::{is_control, literally_called};
 use crate::query::page::matching::Wanted;
+use crate::query::page::selection::take_ordinal;
 use crate::query::reading::Span;
 use crate::query::reading::clause::Clause;
 use crate::query::reading::role::{Kind, Role, State};
@@ -24,7 +27,24 @@ pub fn with_label(mut clause: Clause) -> Option<Clause> {
     Some(clause)
 }
 
+/// `Billing is the first tab`, `the last item in the sidebar is Help`.
+pub fn position(cx: &Context, mut clause: Clause) -> Option<Finding> {
+    let (place, is_denied) = (take_ordinal(&mut clause)?, clause.take_denial()?);
+    let name = only(
+        clause
+            .spans
+            .extract_if(.., |span| matches!(span.role, Role::Label | Role::Which | Role::Value))
+            .collect::<Vec<_>>(),
+    )?;
+    let offered: Vec<&Node> = cx.index.nodes.iter().filter(|node| is_control(node)).collect();
+    let line = cx.line(&mut clause, &offered).filter(|_| clause.is_spent())?;
+    let (named, there) = (only(literally_called(&line, &name))?, nth(&line, place)?);
+    let why = format!("of {} controls, that place has {}", line.len(), there.label());
+    Some(Finding::of_all((named.n == there.n) != is_denied, why))
+}
+
 pub fn check(cx: &Context, mut clause: Clause) -> Option<Finding> {
+    let has_ordinal = clause.any(|role| matches!(role, Role::Ordinal(_)));
     if !clause.has(Role::Label) && clause.has(Role::Field) {
         clause = with_label(clause)?;
     }
@@ -80,7 +100,8 @@ pub fn check(cx: &Context, mut clause: Clause) -> Option<Finding> {
     let is_surely_missing =
         || label.as_ref().is_none_or(|label| !cx.names.mentions(&label.text) || label.is_name && !is_tested);
     match count {
-        None if !is_tested && label.is_none() => None,
+        // That there is a first control of a name does not make it the first of its kind.
+        None if !is_tested && (label.is_none() || has_ordinal) => None,
         _ if nodes.is_empty() && (is_tested || !is_surely_missing() || label.is_none()) => None,
         Some(count) => {
             Some(Finding::of_all(count.allows(fitting), format!("{why}; {fitting} fit, and {}", count.in_words())))
@@ -104,6 +125,8 @@ fn has_state(cx: &Context, node: &Node, state: State, kind: Option<Kind>) -> Opt
             cx.index.nodes.iter().any(|other| other.parent == node.parent && is_chosen(other)).then_some(false)
         }
         State::On => Property::On.of(node, kind.is_some()),
+        // `cannot be edited` is read as disabled.
+        State::Enabled if node.is("readonly") && !node.is("disabled") => None,
         State::Enabled => Property::Enabled.of(node, kind.is_some()),
         State::Empty => Property::Empty.of(node, kind.is_some()),
     }

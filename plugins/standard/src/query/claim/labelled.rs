@@ -35,7 +35,9 @@ fn take_subject(cx: &Context, clause: &mut Clause) {
 /// `the total is $40`, `the milestone is v2`.
 pub fn check(cx: &Context, mut clause: Clause) -> Option<Finding> {
     take_subject(cx, &mut clause);
-    let (field, is_denied) = (clause.take(Role::Field)?, clause.take_denial()?);
+    // In `Ada is the owner`, what is said of her is the label.
+    let field = clause.take(Role::Field).or_else(|| clause.has(Role::Which).then(|| clause.take(Role::Value))?)?;
+    let is_denied = clause.take_denial()?;
     let at = clause.position(|role| matches!(role, Role::Value | Role::Which) || role.is_number())?;
     let value = clause.spans.remove(at);
     let compared =

@@ -5,6 +5,7 @@ mod conditions;
 mod controls;
 mod count;
 mod labelled;
+mod opened;
 mod order;
 mod records;
 mod stated;
@@ -59,10 +60,12 @@ fn check(cx: &Context, mut clause: Clause, needs_all: bool) -> Option<Finding> {
         clause.has(Role::Other) && !clause.any(|role| matches!(role, Role::Compare(..))) && !clause.has(Role::Field);
     if clause.has(Role::Error) {
         stated::errors(cx, copy())
+    } else if let Some(finding) = opened::check(cx, copy()) {
+        Some(finding)
     } else if is_positional {
         order::in_list(cx, copy()).or_else(|| order::on_screen(cx, copy()))
     } else if clause.any(|role| matches!(role, Role::Label | Role::Kind(_))) {
-        controls::check(cx, copy())
+        controls::check(cx, copy()).or_else(|| controls::position(cx, copy()))
     } else if clause.any(|role| matches!(role, Role::State(..))) {
         controls::check(cx, controls::with_label(copy())?)
     } else if clause.any(|role| matches!(role, Role::Sorted | Role::Direction(..))) {
@@ -71,5 +74,6 @@ fn check(cx: &Context, mut clause: Clause, needs_all: bool) -> Option<Finding> {
         records::check(cx, copy(), needs_all)
             .or_else(|| labelled::check(cx, copy()))
             .or_else(|| labelled::status(cx, copy()))
+            .or_else(|| clause.has(Role::List).then(|| controls::position(cx, copy()))?)
     }
 }

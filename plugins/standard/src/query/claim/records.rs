@@ -5,9 +5,9 @@ use super::count::Count;
 use super::{Finding, stated};
 use crate::page_index::only;
 use crate::query::Context;
-use crate::query::page::matching::{Wanted, literally_named};
+use crate::query::page::matching::{Closeness, Wanted, literally_named};
 use crate::query::page::measure::Measure;
-use crate::query::page::records::Collection;
+use crate::query::page::records::{Collection, Record};
 use crate::query::page::selection::Selector;
 use crate::query::reading::Span;
 use crate::query::reading::clause::Clause;
@@ -222,6 +222,13 @@ fn sum<'a>(cx: &Context<'a>, list: &Collection<'a>, mut clause: Clause, conditio
 fn presence(cx: &Context, mut clause: Clause) -> Option<Finding> {
     let is_of_a_list = clause.has(Role::List);
     let (allowed, is_denied) = (cx.lists_named(&mut clause)?, clause.take_denial()?);
+    // A noun that only some records have says something of this one.
+    for span in clause.spans.iter_mut().filter(|span| span.role == Role::Thing && !cx.is_any_list_noun(span)) {
+        let has_it = |record: &Record| Wanted::of(span).fit(record) == Some(Closeness::Whole);
+        if allowed.iter().any(|&at| cx.lists()[at].records.iter().any(has_it)) {
+            span.role = Role::Which;
+        }
+    }
     let names = clause.take_all(Role::Which);
     let has_all = |list: &Collection| {
         let each: Vec<Vec<usize>> = names.iter().map(|name| literally_named(list.records.iter(), name)).collect();
@@ -233,7 +240,16 @@ fn presence(cx: &Context, mut clause: Clause) -> Option<Finding> {
         // Words that only a visitor wrote, or that a longer name holds, do not show that the thing is there.
         let is_fact = |name: &Span| records.iter().any(|&at| Wanted::of(name).is_stated_by(&list.records[at]));
         let why = format!("the {} that say {said} are: {}", list.in_words(), list.named(&records));
-        return (clause.take_all(Role::Thing).len() <= 1 && clause.is_spent() && names.iter().all(is_fact))
+        // `the user Ada` only says what Ada is, but `Ada is a manager` claims it.
+        let is_idle = |noun: &Span| {
+            let is_beside_name = |pair: &[Span]| pair.contains(noun) && pair.iter().any(|it| it.role == Role::Which);
+            cx.is_list_noun(list, noun)
+                || cx.reading.spans.windows(2).any(is_beside_name)
+                || !cx.reading.spans.contains(noun)
+                || cx.list_meant(noun).is_some()
+        };
+        let nouns = clause.take_all(Role::Thing);
+        return (nouns.len() <= 1 && nouns.iter().all(is_idle) && clause.is_spent() && names.iter().all(is_fact))
             .then(|| Finding::of_one(!is_denied, why));
     }
     let is_elsewhere = |name: &Span| {

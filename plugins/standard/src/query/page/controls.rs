@@ -10,6 +10,7 @@ use crate::layout::{Area, Side};
 use crate::neighbours::nearest;
 use crate::ordinal::nth;
 use crate::page_index::only;
+use crate::pick::prefer;
 use crate::query::Context;
 use crate::query::meaning::{Meaning, name_of};
 use crate::query::reading::Span;
@@ -68,15 +69,8 @@ fn without_initials(text: &str) -> String {
     text.split(' ').map(plain).collect::<Vec<_>>().join(" ")
 }
 
-/// Keeps those that pass, unless none does.
-fn prefer(nodes: &mut Vec<&Node>, test: impl Fn(&Node) -> bool) {
-    if nodes.iter().any(|node| test(node)) {
-        nodes.retain(|node| test(node));
-    }
-}
-
 /// Those with just that name, or else that name and a count: `Issues 12`.
-fn literally_called<'n>(nodes: &[&'n Node], label: &Span) -> Vec<&'n Node> {
+pub fn literally_called<'n>(nodes: &[&'n Node], label: &Span) -> Vec<&'n Node> {
     let (all, wanted) = (words(&label.text), Wanted::of(label).terms);
     let uncounted =
         |text: &str| terms(text).into_iter().filter(|term| !term.chars().all(char::is_numeric)).collect::<Vec<_>>();
@@ -100,6 +94,9 @@ fn literally_called<'n>(nodes: &[&'n Node], label: &Span) -> Vec<&'n Node> {
 impl<'a> Context<'a> {
     /// Takes all that describes controls out of the clause. None may fit; nothing is given if that is not known.
     pub fn controls(&self, clause: &mut Clause, offered: &[&'a Node]) -> Option<Vec<&'a Node>> {
+        if let Some(nodes) = self.counted_in_line(clause, offered) {
+            return Some(nodes);
+        }
         let description = self.description(clause);
         let kind =
             clause.take_with(|role| if let Role::Kind(kind) = role { Some(kind) } else { None }).map(|(kind, _)| kind);
@@ -127,7 +124,7 @@ impl<'a> Context<'a> {
             nodes = self.in_place(nodes, place, label.is_none())?;
         }
         let is_placed = !places.is_empty() || counts_records;
-        clause.take_all(Role::Thing);
+        let nouns = clause.take_all(Role::Thing);
         if let Some(label) = label.as_ref().filter(|_| !is_called && !nodes.is_empty()) {
             nodes.retain(|node| kind != Some(Kind::Dropdown) || node.role != "link");
             nodes = self.meant(&nodes, label, &description)?;
@@ -141,7 +138,7 @@ impl<'a> Context<'a> {
         // What has just opened comes first.
         prefer(&mut nodes, |node| self.index.ancestors(node).any(|outer| outer.is("popup")));
         if label.is_none() && matches!(kind, None | Some(Kind::Link)) && is_placed {
-            nodes = self.openers(&nodes).or(kind.map(|_| nodes))?;
+            nodes = self.meant_by_noun(&nodes, &nouns).or_else(|| self.openers(&nodes)).or(kind.map(|_| nodes))?;
         }
         if let Some(place) = take_ordinal(clause) {
             if self.index.gap.is_some() {
@@ -156,6 +153,38 @@ impl<'a> Context<'a> {
                 .collect();
         }
         (label.is_some() || kind.is_some() || is_placed).then_some(nodes)
+    }
+
+    /// `the second entry in the sidebar`, which is no list of records.
+    fn counted_in_line(&self, clause: &mut Clause, offered: &[&'a Node]) -> Option<Vec<&'a Node>> {
+        let mut own = Some(clause.clone()).filter(|own| own.has(Role::List) && !own.has(Role::Label))?;
+        let place = take_ordinal(&mut own).filter(|_| self.lists_named(&mut clause.clone()).is_none())?;
+        let line = self.line(&mut own, offered).filter(|_| own.is_spent())?;
+        *clause = own;
+        Some(nth(&line, place).into_iter().collect())
+    }
+
+    /// The controls of a kind or of a part of the page, if they stand in one row or one column and so have an order.
+    pub fn line(&self, clause: &mut Clause, offered: &[&'a Node]) -> Option<Vec<&'a Node>> {
+        let kind = clause.take_with(|role| if let Role::Kind(kind) = role { Some(kind) } else { None });
+        let is_counted = |node: &&Node| {
+            let is_wrapper = self.index.subtree(node).iter().skip(1).any(is_control);
+            !node.is("covered") && !is_wrapper && kind.as_ref().is_none_or(|(kind, _)| kind.is(node))
+        };
+        let mut nodes: Vec<&Node> = offered.iter().copied().filter(is_counted).collect();
+        clause.take_all(Role::Thing);
+        for place in clause.take_all(Role::List) {
+            nodes = self.in_place(nodes, &place, false)?;
+        }
+        let boxes: Vec<Area> = nodes.iter().map(|node| node.bounds.map(Area::from)).collect::<Option<_>>()?;
+        let is_line = |side: Side| boxes.windows(2).all(|pair| pair[1].lines_up(side, pair[0]));
+        (nodes.len() > 1 && self.index.gap.is_none() && (is_line(Side::Below) || is_line(Side::Right))).then_some(nodes)
+    }
+
+    /// In `the contributions of Ada`, the noun is not the word for the records but the name of a control in one.
+    fn meant_by_noun(&self, nodes: &[&'a Node], nouns: &[Span]) -> Option<Vec<&'a Node>> {
+        let noun = only(nouns).filter(|noun| !self.is_any_list_noun(noun))?;
+        Some(literally_called(nodes, noun)).filter(|called| !called.is_empty())
     }
 
     /// The control's own part of the sentence, in the English frame that a judge knows best.
@@ -227,13 +256,8 @@ impl<'a> Context<'a> {
 
     /// A record is opened by the link that holds its title, or by a click on itself. Nothing if no such link is known.
     fn openers(&self, nodes: &[&'a Node]) -> Option<Vec<&'a Node>> {
-        let mut titles = std::collections::HashSet::new();
-        for list in self.lists() {
-            let own: Vec<_> = list.records.iter().filter_map(|record| record.title()).collect();
-            // A text that every record starts with is no title.
-            let is_repeated = own.len() > 2 && own[1..].iter().all(|title| title.text == own[1].text);
-            titles.extend(own.iter().filter(|_| !is_repeated).map(|title| title.node.n));
-        }
+        let titles: std::collections::HashSet<u32> =
+            self.lists().iter().flat_map(|list| list.titles()).map(|title| title.node.n).collect();
         let opens = |node: &&Node| {
             let holds_title = !node.is_field() && self.index.subtree(node).iter().any(|part| titles.contains(&part.n));
             holds_title || node.role == "link" && node.parent.is_some_and(|parent| titles.contains(&parent))

@@ -54,17 +54,23 @@ impl<'a> Context<'a> {
 
     /// What the page calls each list. The page's own title, heading and open tab are names of its main list.
     fn list_names(&self) -> Vec<(String, usize)> {
+        let heading = self.index.nodes.iter().find(|node| node.role == "heading");
+        // The links that stand right under a page's heading are its tabs, and not what it lists.
+        let is_tabs = |list: &Collection| {
+            list.size <= 2 * list.records.len()
+                && self.lists().iter().any(|other| other.size > list.size)
+                && heading.is_some_and(|heading| list.title.contains(&heading.text))
+        };
         let own = |(at, list): (usize, &Collection)| {
             let first_column = list.records[0].title().and_then(|fact| fact.node.column.clone());
             first_column
                 .into_iter()
-                .chain([list.title.clone()])
+                .chain((!is_tabs(list)).then(|| list.title.clone()))
                 .chain(self.shared_path(list))
                 .map(move |name| (name, at))
         };
         let is_name =
             |node: &&Node| node.is("current") || node.role == "searchbox" || node.role == "tab" && node.is("selected");
-        let heading = self.index.nodes.iter().find(|node| node.role == "heading");
         let location = page();
         let path = location.url.splitn(4, '/').nth(3).and_then(|path| path.trim_end_matches('/').rsplit('/').next());
         let title = format!("{}|{}", location.title.replace(" - ", "|"), path.unwrap_or_default());

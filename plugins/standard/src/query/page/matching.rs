@@ -4,6 +4,7 @@ use jevhost_text::english::{denied_adjective, is_negation};
 use jevhost_text::{fold, has_phrase, is_unspaced};
 
 use super::records::{Collection, Fact, Record, outer_words};
+use crate::page_index::only;
 use crate::place::is_only_a_part;
 use crate::query::Context;
 use crate::query::meaning::{Meaning, Odds};
@@ -116,6 +117,18 @@ pub fn literally_named<'r, 'a: 'r>(records: impl Iterator<Item = &'r Record<'a>>
     code.iter().chain([phrase]).map(best).find(|places| !places.is_empty()).unwrap_or_default()
 }
 
+/// The one whose name has most of a phrase's words, if either holds all the words of the other.
+pub fn best_named<'t, T: Copy>(all: &[T], name: impl Fn(T) -> &'t str, phrase: &str) -> Option<T> {
+    let wanted = terms(phrase);
+    let shared = |it: &T| {
+        let own = terms(name(*it));
+        let count = own.iter().filter(|term| wanted.contains(term)).count();
+        (count > 0 && (count == own.len() || count == wanted.len())).then_some((count, own.len() == wanted.len()))
+    };
+    let best = all.iter().filter_map(shared).max()?;
+    only(all.iter().copied().filter(|it| shared(it) == Some(best)))
+}
+
 /// The distinct texts by which records could be described.
 pub fn descriptions<'r, 'a: 'r>(facts: impl Iterator<Item = &'r Fact<'a>>) -> Vec<(String, String)> {
     let facts = facts.filter(|fact| !fact.is_authored && !fact.terms.iter().all(|term| term.has_digit()));
@@ -165,16 +178,10 @@ impl Context<'_> {
 
     /// The label that a caller's word for a field means.
     pub fn label(&self, list: &Collection, field: &str) -> Meaning<String> {
-        let (wanted, labels) = (terms(field), list.labels());
-        let shared = |label: &&str| {
-            let own = terms(label);
-            let count = own.iter().filter(|term| wanted.contains(term)).count();
-            (count > 0 && (count == own.len() || count == wanted.len())).then_some((count, own.len() == wanted.len()))
-        };
-        let best = labels.iter().filter_map(shared).max();
-        match labels.iter().filter(|label| best.is_some() && shared(label) == best).collect::<Vec<_>>()[..] {
-            [label] => Meaning::Is((*label).to_owned()),
-            _ => {
+        let labels = list.labels();
+        match best_named(&labels, |label| label, field) {
+            Some(label) => Meaning::Is(label.to_owned()),
+            None => {
                 let options: Vec<_> = labels.iter().map(|label| (label.to_string(), label.to_string())).collect();
                 self.meanings.of("field", field, &options, Odds::DESCRIBED)
             }

@@ -4,6 +4,7 @@ use jevhost_sdk::Node;
 
 use super::matching::{Wanted, descriptions, is_confused, literally_named};
 use super::records::Record;
+use super::regions::Regions;
 use crate::place::{fit, is_only_a_part};
 use crate::query::Context;
 use crate::query::meaning::{Odds, name_of};
@@ -11,20 +12,6 @@ use crate::query::reading::Span;
 use crate::query::reading::role::Role;
 use crate::surroundings::RECORDS;
 use crate::terms::{covers, terms};
-
-/// What people call the parts of a page that have a role and often no name.
-const LANDMARKS: &[(&str, &str)] = &[
-    ("banner", "header"),
-    ("banner", "top bar"),
-    ("navigation", "navigation bar"),
-    ("contentinfo", "footer"),
-    ("complementary", "sidebar"),
-    ("dialog", "dialog"),
-    ("alertdialog", "dialog"),
-    ("menu", "menu"),
-    ("toolbar", "toolbar"),
-    ("form", "form"),
-];
 
 impl<'a> Context<'a> {
     /// `may_be_name`: the sentence gives the control no other name, so this may be its own.
@@ -70,25 +57,31 @@ impl<'a> Context<'a> {
         } else if wanted.is_literal && (place.is_name || !self.names.mentions(&place.text)) {
             return (!self.names.mentions(&place.text)).then(Vec::new);
         }
+        let regions = Regions::of(self.index);
+        // Each name of a part around the node, with the one name that stands for that part.
         let sections = |node: &'a Node| {
-            let named = node.places.iter().filter(|place| !place.has_role(RECORDS)).map(|place| place.name.clone());
-            let landmarks =
-                self.index.ancestors(node).flat_map(|outer| LANDMARKS.iter().filter(|(role, _)| *role == outer.role));
-            named.chain(landmarks.map(|(_, noun)| (*noun).to_owned())).collect::<Vec<_>>()
+            let named = node
+                .places
+                .iter()
+                .filter(|place| !place.has_role(RECORDS))
+                .map(|it| (it.name.clone(), it.name.clone()));
+            let unnamed = regions
+                .around(node)
+                .into_iter()
+                .flat_map(|names| names.iter().map(|name| (name.to_string(), names[0].to_owned())));
+            named.chain(unnamed).collect::<Vec<_>>()
         };
-        let mut options: Vec<(String, String)> =
-            nodes.iter().flat_map(|node| sections(node)).map(|name| (name.clone(), name)).collect();
+        let mut options: Vec<(String, String)> = nodes.iter().flat_map(|node| sections(node)).collect();
+        let called = options.iter().find(|(name, _)| terms(name) == wanted.terms).map(|(_, part)| part.clone());
         if place.role != Role::List {
             options.extend(descriptions(records.iter().flat_map(|record| &record.facts)));
         }
-        let text = self
-            .meanings
-            .of("place", &place.text, &options, Odds::DESCRIBED)
-            .known()
-            .filter(|text| !is_confused(&place.text, text))?;
+        let meant = || self.meanings.of("place", &place.text, &options, Odds::DESCRIBED).known();
+        let text = called.or_else(|| meant().filter(|text| !is_confused(&place.text, text)))?;
         let saying: Vec<&Record> =
             records.iter().copied().filter(|record| record.facts.iter().any(|fact| fact.text == text)).collect();
-        let in_section = || nodes.iter().copied().filter(|node| sections(node).contains(&text)).collect();
+        let in_section =
+            || nodes.iter().copied().filter(|node| sections(node).iter().any(|(_, part)| *part == text)).collect();
         Some(if saying.is_empty() || place.role == Role::List { in_section() } else { within(saying) })
     }
 }

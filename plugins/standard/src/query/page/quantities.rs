@@ -1,5 +1,6 @@
 //! Which quantity of a list a sentence speaks of.
 
+use super::matching::best_named;
 use super::measure::{Measure, Unit};
 use super::records::{Collection, Quantity};
 use crate::page_index::only;
@@ -23,7 +24,7 @@ pub struct Clues<'a> {
 impl<'a> Context<'a> {
     /// The one quantity that has that word in its name.
     pub fn quantity_named<'l>(&self, list: &'l Collection<'a>, word: &str) -> Option<&'l Quantity<'a>> {
-        best_named(list.quantities(&self.locale).iter().collect(), word)
+        best_named(&list.quantities(&self.locale).iter().collect::<Vec<_>>(), |it| &it.name, word)
     }
 
     pub fn quantity<'l>(&self, list: &'l Collection<'a>, clues: Clues) -> Option<&'l Quantity<'a>> {
@@ -36,7 +37,7 @@ impl<'a> Context<'a> {
             .field
             .or(clues.amount.map(|amount| amount.rest.as_str()))
             .filter(|field| field.contains(char::is_alphabetic));
-        if let Some(named) = field.and_then(|field| best_named(possible.clone(), field)) {
+        if let Some(named) = field.and_then(|field| best_named(&possible, |it| &it.name, field)) {
             return Some(named);
         } else if field.is_some_and(|field| list.labels().iter().any(|label| terms(label) == terms(field))) {
             return None;
@@ -77,15 +78,4 @@ impl<'a> Context<'a> {
             || Measure::read(&format!("{text} {}", only(years)?), &self.locale).filter(|it| it.unit == Unit::Date);
         if read.as_ref().is_some_and(|it| it.unit != Unit::None) { read } else { dated().or(read) }
     }
-}
-
-fn best_named<'l, 'a>(quantities: Vec<&'l Quantity<'a>>, word: &str) -> Option<&'l Quantity<'a>> {
-    let wanted = terms(word);
-    let shared = |it: &&Quantity| {
-        let own = terms(&it.name);
-        let count = own.iter().filter(|term| wanted.contains(term)).count();
-        (count > 0 && (count == own.len() || count == wanted.len())).then_some((count, own.len() == wanted.len()))
-    };
-    let best = quantities.iter().filter_map(shared).max()?;
-    only(quantities.into_iter().filter(|it| shared(it) == Some(best)))
 }

@@ -7,6 +7,7 @@ use jevhost_text::{fold, words};
 use jevhost_value::{Evidence, Locale};
 
 use super::measure::{Measure, Unit};
+use crate::cards::{Header, card_links, drop_header_cards};
 use crate::page_index::{List, PageIndex};
 use crate::surroundings::facts;
 use crate::terms::{Term, terms};
@@ -59,7 +60,7 @@ pub struct Collection<'a> {
 }
 
 impl<'a> Record<'a> {
-    fn of(index: &'a PageIndex, node: &'a Node) -> Self {
+    fn of(index: &'a PageIndex, node: &'a Node, header: Option<&Header>) -> Self {
         let shared = node.shares.iter().filter_map(|n| index.get(*n)).flat_map(|cell| index.subtree(cell));
         let (mut all, mut lead) = (Vec::new(), String::new());
         let mut names_next = false;
@@ -89,9 +90,13 @@ impl<'a> Record<'a> {
                     is_authored,
                 });
             }
-            for text in facts(text).map(str::trim).filter(|text| !text.is_empty()) {
+            // A heading's text holds that of its link, and what is left is a badge.
+            let link = index.subtree(part).get(1).filter(|inner| part.role == "heading" && inner.role == "link");
+            let badge = link.and_then(|link| text.strip_prefix(&link.text));
+            for text in facts(text).chain(badge).map(str::trim).filter(|text| !text.is_empty()) {
                 let own = Some(&part.text).filter(|_| part.is_field() && !part.is_toggle());
-                let label = part.column.as_ref().or(own).cloned().unwrap_or_else(|| outer_words(&lead));
+                let column = part.column.as_deref().or_else(|| header?.of(part));
+                let label = column.or(own.map(String::as_str)).map_or_else(|| outer_words(&lead), str::to_owned);
                 let is_off = part.is_toggle() && !part.is("checked") && !part.is("pressed");
                 all.push(Fact { node: part, text, terms: terms(text), label, is_off, is_authored });
             }
@@ -139,21 +144,6 @@ fn is_yes(text: &str) -> Option<bool> {
     (text.len() <= LONGEST && !text.contains(char::is_numeric)).then(|| Locale::default().yes_or_no(text)).flatten()
 }
 
-/// Links that stand together and each hold the text of a whole card.
-fn card_links(index: &PageIndex) -> Vec<List<'_>> {
-    let links: Vec<&Node> = index
-        .nodes
-        .iter()
-        .filter(|node| {
-            node.role == "link" && node.text.split(' ').count() > FACT_WORDS && index.record_of(node).is_none()
-        })
-        .collect();
-    let runs = links
-        .chunk_by(|a, b| a.parent == b.parent && a.n + index.subtree(a).len() as u32 == b.n)
-        .filter(|run| run.len() > 1);
-    runs.map(|run| List { records: run.to_vec(), title: String::new(), regular: true }).collect()
-}
-
 /// The first and last word that have no digit, which are alike in every record: `opened by` of `#3 opened 2 days ago by`.
 pub fn outer_words(text: &str) -> String {
     let mut words = words(text).into_iter().filter(|word| !word.contains(char::is_numeric));
@@ -169,9 +159,10 @@ impl<'a> Collection<'a> {
             let (largest, all) = (sizes(list).into_iter().max().unwrap_or_default(), sizes(list).iter().sum::<usize>());
             largest > LARGE_BLOCK && largest * 10 > all * 7 && list.records[0].role != "row"
         };
-        let collection = |list: List<'a>| {
-            let (size, records) =
-                (sizes(&list).iter().sum(), list.records.iter().map(|node| Record::of(index, node)).collect());
+        let collection = |mut list: List<'a>| {
+            drop_header_cards(index, &mut list);
+            let (size, header) = (sizes(&list).iter().sum(), Header::above(index, &list.records));
+            let records = list.records.iter().map(|node| Record::of(index, node, header.as_ref())).collect();
             Self { title: list.title, records, regular: list.regular, size, quantities: OnceCell::new() }
         };
         index.lists().into_iter().chain(card_links(index)).filter(|list| !is_layout(list)).map(collection).collect()
@@ -185,6 +176,26 @@ impl<'a> Collection<'a> {
     pub fn labels(&self) -> Vec<&str> {
         let mut seen = std::collections::HashSet::new();
         self.facts().map(|fact| fact.label.as_str()).filter(|label| !label.is_empty() && seen.insert(*label)).collect()
+    }
+
+    /// The fact that names each record: its title, or else the first text that no two records share, as they may an owner.
+    pub fn titles(&self) -> Vec<&Fact<'a>> {
+        const LOOKED_AT: usize = 3;
+        let are_distinct = |facts: &Vec<&Fact>| {
+            facts.iter().map(|fact| fact.text).collect::<std::collections::HashSet<_>>().len() == facts.len()
+        };
+        let own: Vec<&Fact> = self.records.iter().filter_map(Record::title).collect();
+        let in_place = |at: usize| {
+            let links =
+                self.records.iter().map(|record| record.facts.iter().filter(|it| it.node.role == "link").nth(at));
+            links.collect::<Option<Vec<_>>>()
+        };
+        let is_repeated = own.len() > 2 && own[1..].iter().all(|title| title.text == own[1].text);
+        match (1..LOOKED_AT).filter_map(in_place).find(are_distinct) {
+            Some(others) if !are_distinct(&own) && own.iter().all(|title| title.node.role == "link") => others,
+            _ if is_repeated => Vec::new(),
+            _ => own,
+        }
     }
 
     /// `rows in "Orders"`.
@@ -225,6 +236,7 @@ impl<'a> Collection<'a> {
                     .filter(|it| it.unit == Unit::Date);
                 let Some(measure) = date
                     .map(|date| Measure { rest: String::new(), ..date })
+                    .or_else(|| with_unit_of_label(fact, &locale))
                     .or_else(|| Measure::read(fact.text, &locale))
                 else {
                     continue;
@@ -268,6 +280,13 @@ impl<'a> Collection<'a> {
         }
         all
     }
+}
+
+/// `260` under `Fee (kr)`.
+fn with_unit_of_label(fact: &Fact, locale: &Locale) -> Option<Measure> {
+    let (_, unit) = fact.label.strip_suffix(')')?.rsplit_once('(')?;
+    let measure = Measure::read(&format!("{} {unit}", fact.text), locale)?;
+    (matches!(measure.unit, Unit::Money(_)) && measure.rest.is_empty()).then_some(measure)
 }
 
 /// `1 comment` and `5 comments` are one quantity, in any language that inflects a word at its end.

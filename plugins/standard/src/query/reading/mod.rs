@@ -44,6 +44,8 @@ pub struct Reading {
     pub weight: f64,
     /// The probability of its least likely role.
     pub confidence: f64,
+    /// One for each token. A lock does not keep them.
+    roles: Vec<Role>,
 }
 
 /// Which role one word has. The subject is the sentence, with its names in quotes and that word between `⟦` and `⟧`.
@@ -86,12 +88,22 @@ impl Reading {
             spans: spans(sentence, tokens, &roles),
             weight,
             confidence,
+            roles,
         };
         beam.into_iter().map(reading).collect()
     }
 
     pub fn has(&self, test: impl Fn(Role) -> bool) -> bool {
         self.spans.iter().any(|span| test(span.role))
+    }
+
+    /// Whether it takes a word for grammar, or for a mere noun, by which another reading says something.
+    pub fn overlooks(&self, other: &Self) -> bool {
+        let says = |role: Role| matches!(role, Role::Value | Role::State(..)) || role.denies() || role.is_computed();
+        self.roles
+            .iter()
+            .zip(&other.roles)
+            .any(|(own, other)| matches!(own, Role::Filler | Role::Thing) && says(*other))
     }
 
     /// A line for each span, such as `which: "Ada King"`.
@@ -109,7 +121,7 @@ impl Reading {
             let name = text.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
             Some(Span { role: Role::from_key(key)?, text: name.unwrap_or(text).to_owned(), is_name: name.is_some() })
         };
-        Some(Self { spans: lines.map(span).collect::<Option<_>>()?, weight: 1.0, confidence: 1.0 })
+        Some(Self { spans: lines.map(span).collect::<Option<_>>()?, weight: 1.0, confidence: 1.0, roles: Vec::new() })
     }
 }
 
@@ -152,7 +164,7 @@ mod tests {
         let tokens = tokens::tokens(sentence, &tokens::Names::default());
         let roles = ["which", "which", "and", "which", "filler", "label", "filler", "label"];
         let spans = spans(sentence, &tokens, &roles.map(|key| Role::from_key(key).expect("a role")));
-        let reading = Reading { spans, weight: 1.0, confidence: 1.0 };
+        let reading = Reading { spans, weight: 1.0, confidence: 1.0, roles: Vec::new() };
         let lines = r#"which: Ada | and: , | which: Li | and: and | which: "Omar" | filler: can | label: sign me out"#;
         assert_eq!(reading.lines().join(" | "), lines);
         assert_eq!(marked(lines), reading);

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use jevhost_text::{fold, has_phrase, is_unspaced, word_spans};
 
+use crate::cards::card_links;
 use crate::page_index::PageIndex;
 use crate::surroundings::facts;
 
@@ -21,7 +22,6 @@ const QUOTES: &[(char, char)] = &[
     ('`', '`'),
 ];
 const LONGEST_NAME: usize = 24;
-const CARD_WORDS: usize = 7;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Token {
@@ -44,15 +44,14 @@ impl Names {
         let mut names = Self::default();
         for node in &index.nodes {
             let is_datum = node.actionable || index.record_of(node).is_some();
-            // A link that holds a whole card starts with the card's name.
-            if node.role == "link" && node.text.split(' ').count() > CARD_WORDS {
-                names
-                    .whole
-                    .extend(node.text.match_indices(' ').take(4).map(|(end, _)| (fold(&node.text[..end]), true)));
-            }
+
             for text in [Some(&node.text), node.value.as_ref(), node.hint.as_ref()].into_iter().flatten() {
                 names.add(text, is_datum);
             }
+        }
+        // A link that holds a whole card starts with the card's name.
+        for text in card_links(index).iter().flat_map(|list| &list.records).map(|link| &link.text) {
+            names.whole.extend(text.match_indices(' ').take(4).map(|(end, _)| (fold(&text[..end]), true)));
         }
         names
     }
