@@ -11,7 +11,7 @@ from pathlib import Path
 from field import processes
 from field.__main__ import load
 from field.application import PASSWORD
-from field.pages.records import gitea, held_out, labelstudio, mediawiki, second
+from field.pages.records import gitea, held_out, labelstudio, mediawiki, tuning_2
 from field.processes import Fault
 
 HERE = Path(__file__).resolve().parent
@@ -19,8 +19,8 @@ APPLICATIONS = ("gitea", "mediawiki", "labelstudio", "wagtail", "prefect", "mlfl
 # The sets are saved in this order, so the pages of a set also show the records of the sets before it.
 RECORDS = {
     "tuning": {"gitea": gitea.add, "mediawiki": mediawiki.add, "labelstudio": labelstudio.add},
-    "held-out": {"gitea": held_out.gitea, "mediawiki": held_out.mediawiki, "labelstudio": held_out.labelstudio},
-    "second": {"wagtail": second.wagtail, "prefect": second.prefect, "mlflow": second.mlflow},
+    "tuning-2": {"gitea": tuning_2.gitea, "mediawiki": tuning_2.mediawiki, "labelstudio": tuning_2.labelstudio},
+    "held-out": {"wagtail": held_out.wagtail, "prefect": held_out.prefect, "mlflow": held_out.mlflow},
 }
 
 

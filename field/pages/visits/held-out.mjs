@@ -1,48 +1,98 @@
-/** @type {import("../save.mjs").Visits} */
-export const VISITS = {
-  "gitea-pull": { path: "/ada/booking-app/pulls/10?lang=en-US", shows: ".merge-section" },
-  "gitea-branches": { path: "/ada/booking-app/branches?lang=en-US", shows: "text=old-checkout" },
-  "gitea-overview-menu": {
-    path: "/issues?type=your_repositories&sort=oldest&lang=en-US",
-    act: (page) => page.locator(".list-header .dropdown", { hasText: "Oldest" }).click(),
-    shows: ".list-header .menu.visible",
-  },
-  "gitea-collaborators": { path: "/ada/booking-app/settings/collaboration?lang=en-US", shows: ".flex-item" },
-  "gitea-create-error": {
-    path: "/repo/create?lang=en-US",
-    async act(page) {
-      await page.fill("#repo_name", "handbook");
-      await page.fill("#description", "Rules for summer staff");
-      await page.check("input[name=private]");
-      await page.press("#repo_name", "Enter");
-    },
-    shows: ".flash-error",
-  },
-  "gitea-releases-pt": { path: "/ada/booking-app/releases?lang=pt-BR", shows: "#release-list" },
-  "gitea-repositories-zh": { path: "/-/admin/repos?sort=alphabetically&lang=zh-CN", shows: "table" },
-  "gitea-account-pl": { path: "/user/settings/account?lang=pl-PL", shows: "text=office@harbour.example" },
-  "mediawiki-berths": { path: "/index.php?title=Guest_berths", shows: "th.headerSort" },
-  "mediawiki-changes": {
-    path: "/index.php?title=Special:RecentChanges&enhanced=0",
-    shows: ".mw-rcfilters-ui-filterTagItemWidget",
-  },
-  "mediawiki-diff-nl": { path: "/index.php?title=Opening_hours&diff=cur&uselang=nl", shows: "table.diff" },
-  "mediawiki-preferences-fr": {
-    path: "/index.php?title=Special:Preferences&uselang=fr#mw-prefsection-watchlist",
-    shows: ".oo-ui-tabOptionWidget",
-  },
-  "mediawiki-login-error-de": {
-    path: "/index.php?title=Special:UserLogin&uselang=de",
+/** @typedef {import("playwright-core").Page} Page */
+
+/**
+ * A page of Wagtail in another language. It signs in anew, as saving the account ends the session that was given.
+ * @param {string} language @param {string} path @param {string} shows @returns {import("../save.mjs").Visits[string]}
+ */
+function wagtailIn(language, path, shows) {
+  return {
+    path: "/admin/login/?next=/admin/account/",
     signedOut: true,
     async act(page, password) {
-      await page.fill("#wpName1", "Carla");
-      await page.fill("#wpPassword1", `${password}!`);
-      await page.check("#wpRemember");
-      await page.click("#wpLoginAttempt");
+      await page.fill("#id_username", "ada");
+      await page.fill("#id_password", password);
+      await page.press("#id_password", "Enter");
+      await page.selectOption("select[name=locale-preferred_language]", language);
+      await page.press("input[name=name_email-last_name]", "Enter");
+      await page.locator(".messages .success").waitFor();
+      await page.goto(path);
     },
-    shows: ".mw-message-box-error, .errorbox",
+    shows,
+  };
+}
+
+/** Closes the panel that MLflow opens at the side. @param {Page} page */
+async function closeAssistant(page) {
+  await page.getByText("Welcome to MLflow Assistant").waitFor();
+  await page.mouse.click(1243, 36);
+  await page.getByText("Welcome to MLflow Assistant").waitFor({ state: "hidden" });
+}
+
+/** @type {import("../save.mjs").Visits} */
+export const VISITS = {
+  "wagtail-pages-menu": {
+    path: "/admin/pages/3/?ordering=title",
+    act: (page) => page.getByRole("button", { name: "More options for 'Harbour festival'" }).click(),
+    shows: ".tippy-box[data-state=visible]",
   },
-  "labelstudio-home": { path: "/", shows: "text=Lost property" },
-  "labelstudio-export-dialog": { path: "/projects/1/data/export", shows: "text=JSON-MIN" },
-  "labelstudio-account": { path: "/user/account/personal-info", shows: "input[name=first_name]" },
+  "wagtail-vessels": { path: "/admin/snippets/home/vessel/", shows: "table" },
+  "wagtail-vessel-error": {
+    path: "/admin/snippets/home/vessel/add/",
+    async act(page) {
+      await page.fill("#id_name", "Samson");
+      await page.selectOption("#id_kind", "Tug");
+      await page.fill("#id_home_port", "Kalvsund");
+      await page.fill("#id_seats", "12");
+      await page.press("#id_seats", "Enter");
+    },
+    shows: ".error-message",
+  },
+  "wagtail-users-de": wagtailIn("de", "/admin/users/", "table"),
+  "wagtail-editor-fr": wagtailIn("fr", "/admin/pages/5/edit/", ".Draftail-Editor"),
+  "wagtail-redirects-es": wagtailIn("es", "/admin/redirects/", "table"),
+  "prefect-runs": { path: "/v2/runs", shows: "text=amber-otter" },
+  "prefect-run": {
+    path: "/v2/runs",
+    act: (page) => page.getByRole("link", { name: "brave-puffin" }).click(),
+    shows: "text=refused the connection",
+  },
+  "prefect-deployments": { path: "/v2/deployments", shows: "text=nightly-backup" },
+  "prefect-pools": { path: "/v2/work-pools", shows: "text=cloud-burst" },
+  "prefect-limits": { path: "/v2/concurrency-limits", shows: "text=radar-feed" },
+  "mlflow-experiments": {
+    path: "/#/experiments",
+    async act(page) {
+      await closeAssistant(page);
+      await page.getByRole("row", { name: "Old trials" }).getByRole("checkbox").check();
+    },
+    shows: "text=Wave height",
+  },
+  "mlflow-run": {
+    path: "/#/experiments/4/runs",
+    async act(page) {
+      await closeAssistant(page);
+      await page.getByRole("link", { name: "buoy-data" }).click();
+    },
+    shows: "text=batch_size",
+  },
+  "mlflow-models": {
+    path: "/#/models",
+    async act(page) {
+      await page.getByRole("button", { name: "Try it now" }).click();
+      await page.getByRole("dialog").waitFor({ state: "hidden" });
+      await closeAssistant(page);
+    },
+    shows: "text=wave-model",
+  },
+  "mlflow-versions": { path: "/#/models/delay-predictor", act: closeAssistant, shows: "text=Adds weather" },
+  "mlflow-error-dialog": {
+    path: "/#/experiments",
+    async act(page) {
+      await closeAssistant(page);
+      await page.getByRole("button", { name: "Create", exact: true }).click();
+      await page.getByLabel("Experiment Name").fill("Wave height");
+      await page.getByRole("dialog").getByRole("button", { name: "Create" }).click();
+    },
+    shows: "text=already exists",
+  },
 };

@@ -61,8 +61,9 @@ const WRITING: &[&str] = &[
 /// Both its address and its body say that a script's POST asks for a part of a list.
 pub(super) fn is_plain_lookup(request: &Request) -> bool {
     let names = |any: &[&str], name: &str| parts_of(name).iter().any(|part| any.contains(&part.as_str()));
-    let asks =
-        request.endpoint().rsplit('/').next().is_some_and(|last| names(&["search", "query", "list", "find"], last));
+    // In `mailing-list` and `saved-search` the word is a noun, which may be saved.
+    let verb = request.endpoint().rsplit('/').next().and_then(|last| parts_of(last).into_iter().next());
+    let asks = matches!(verb.as_deref(), Some("search" | "query" | "list" | "find"));
     let pages = |(key, _): &(String, String)| names(&["limit", "offset", "page", "cursor", "max"], key);
     (request.method == "POST" && request.channel == Channel::Script && method_override(request).is_none())
         && asks
@@ -103,6 +104,12 @@ mod tests {
     fn post(path: &str, body: &str) -> Request {
         let (url, body) = (format!("https://a.test{path}"), Body::Text(body.into()));
         Request { method: "POST".into(), url, body, frame_url: PAGE.into(), ..Request::default() }
+    }
+
+    #[test]
+    fn a_lookup_starts_with_its_verb() {
+        let lookup = |path| is_plain_lookup(&Request { channel: Channel::Script, ..post(path, r#"{"limit": 20}"#) });
+        assert_eq!(["/boats/search", "/listBoats", "/mailing-list", "/boats"].map(lookup), [true, true, false, false]);
     }
 
     #[test]
