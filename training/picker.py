@@ -53,8 +53,12 @@ def run(binary: str, cases: list[tuple[Path, dict[str, Any]]]) -> list[Example]:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         for _, group in itertools.groupby(range(len(cases)), lambda number: cases[number][0]):
             numbers = list(group)
-            url, own = f"http://127.0.0.1:{server.server_port}/{numbers[0]}", [cases[it][1] for it in numbers]
-            flow = {"name": str(numbers[0]), "url": url, "steps": [step for case in own for step in steps(case)]}
+            url = f"http://127.0.0.1:{server.server_port}/{numbers[0]}"
+            flow = {
+                "name": str(numbers[0]),
+                "url": url,
+                "steps": [step for it in numbers for step in steps(cases[it][1])],
+            }
             Path(folder, f"{numbers[0]:04}.yaml").write_text(json.dumps(flow, ensure_ascii=False), "utf-8")
         command = [binary, "run", folder, "--json", "--judge", "local", "--lock", "off", "-vv"]
         ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)

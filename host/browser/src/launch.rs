@@ -64,8 +64,14 @@ const HEADLESS_FLAGS: &[&str] = &[
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
 
-/// Chromium ends when its pipe closes, however the host ended. This shell outlives both, and removes the temporary folder.
-const WRAPPER_SCRIPT: &str = r#""$@"; rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }"#;
+/// Once its pipe closes, Chromium takes a while to end, and nobody reviews its requests. So this shell keeps the host's ends open as 5 and 6,
+/// and kills Chromium when the host has gone, which closes 7. It then removes the temporary folder, and the profile's socket.
+const WRAPPER_SCRIPT: &str = r#"profile=$1; shift
+"$@" 5>&- 6<&- 7<&- & browser=$!
+{ read -r _ <&7; kill -KILL $browser; } 2>&- 3<&- 4>&- & watcher=$!
+wait $browser 2>&-; kill $watcher 2>&-
+socket=$(readlink "$profile/SingletonSocket") && rm -f -- "$socket" "${socket%Socket}Cookie" && rmdir -- "${socket%/*}"
+rm -rf -- "$0" || { sleep 1; rm -rf -- "$0"; }"#;
 
 /// The browser that was named, or else the one that is installed.
 pub fn find_browser(explicit: Option<&Path>) -> Result<PathBuf> {
@@ -83,6 +89,8 @@ pub(crate) fn can_sandbox() -> bool {
 
 pub(crate) struct Process {
     wrapper: Child,
+    /// Closing it ends Chromium.
+    _alive: io::PipeWriter,
     /// It is the profile too, unless there is one that lasts.
     pub temporary: PathBuf,
     lasting: Option<Profile>,
@@ -97,7 +105,7 @@ impl Process {
         let temporary = tempfile::Builder::new().prefix("jevhost-").tempdir()?;
         let profile = lasting.as_ref().map_or(temporary.path(), |profile| profile.folder.as_path());
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", WRAPPER_SCRIPT]).arg(temporary.path()).arg(&options.path).args(FLAGS);
+        command.args(["-c", WRAPPER_SCRIPT]).arg(temporary.path()).arg(profile).arg(&options.path).args(FLAGS);
         command.arg(format!("--user-data-dir={}", profile.display()));
         if !options.headed {
             command.args(HEADLESS_FLAGS);
@@ -117,7 +125,14 @@ impl Process {
 
         let (its_input, our_output) = io::pipe()?;
         let (our_input, its_output) = io::pipe()?;
-        let ends = [(OwnedFd::from(its_input), 3), (OwnedFd::from(its_output), 4)];
+        let (watched, alive) = io::pipe()?;
+        let ends: [(OwnedFd, i32); 5] = [
+            (its_input.into(), 3),
+            (its_output.into(), 4),
+            (our_output.try_clone()?.into(), 5),
+            (our_input.try_clone()?.into(), 6),
+            (watched.into(), 7),
+        ];
         let mappings = ends.map(|(parent_fd, child_fd)| FdMapping { parent_fd, child_fd });
         command.fd_mappings(mappings.into()).map_err(io::Error::other)?;
         let pipes = (pipe::Sender::from_owned_fd(our_output.into())?, pipe::Receiver::from_owned_fd(our_input.into())?);
@@ -125,7 +140,7 @@ impl Process {
         let mut wrapper =
             command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         let stderr_tail = tokio::spawn(stderr_tail(wrapper.stderr.take()));
-        Ok((Self { wrapper, temporary: temporary.keep(), lasting, stderr_tail }, pipes))
+        Ok((Self { wrapper, _alive: alive, temporary: temporary.keep(), lasting, stderr_tail }, pipes))
     }
 
     /// Why it did not start, from the end of its standard error.

@@ -565,7 +565,7 @@ class ScreenshotOptions(StepOptions):
 
 class ExtractFields(TypedDict):
     description: Input
-    """What to copy."""
+    """What to copy, or css=SELECTOR."""
     type: NotRequired[Literal["text", "number", "date", "link"]]
     """What to convert it to."""
 

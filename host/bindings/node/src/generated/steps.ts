@@ -137,7 +137,7 @@ export abstract class Steps {
 
   /** Copy text from the page into a record. */
   extract(fields: Record<string, api.Input | {
-    /** What to copy. */
+    /** What to copy, or css=SELECTOR. */
     description: api.Input;
     /** What to convert it to. */
     type?: "text" | "number" | "date" | "link";
