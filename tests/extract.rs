@@ -138,3 +138,11 @@ fn a_drawn_grid_is_read_by_the_headers_above_it_and_a_year_from_its_sentence() {
         json!({"year": 1902})
     );
 }
+
+#[test]
+fn two_fields_never_copy_one_text() {
+    let scene = Scene::new("<h1>Blue kiln</h1><p>Fires stoneware");
+    scene.judge.pick("Blue kiln");
+    let step = "{extract: {name: what it is called, use: what it is good for}, as: kiln, timeout: 1s}";
+    scene.flow(&format!("steps: [{step}]")).run("").ends(3, "ambiguous").says("both mean");
+}

@@ -133,7 +133,18 @@ async fn point_at(
         None if is_required || decided.ruling != Ruling::None => Err(no_pick(seen, &field.description.words, &decided)),
         pick => Ok(pick),
     });
-    Ok(picks.collect())
+    Ok(picks.collect::<Result<Picks>>().and_then(|picks| check_distinct(seen, wanted, picks)))
+}
+
+/// If two fields that are worded differently would get one value, one of them has the other's.
+fn check_distinct(seen: &Observation, wanted: &[&Wanted<'_>], picks: Picks) -> Result<Picks> {
+    let mut picked = wanted.iter().zip(&picks).filter_map(|(field, pick)| Some((field, (*pick)?))).tuple_combinations();
+    let shared = picked.find(|((one, n), (other, m))| {
+        n == m && one.kind == other.kind && one.description.words != other.description.words
+    });
+    let Some(((one, n), (other, _))) = shared else { return Ok(picks) };
+    let (one, other) = (quoted(&one.description.words), quoted(&other.description.words));
+    Err(Failure::new(Reason::Ambiguous, format!("{one} and {other} both mean {}", seen.page.label(n))))
 }
 
 /// The fields are decided in one row of each shape, and found in the others by column or by place.
