@@ -4,7 +4,6 @@ import argparse
 import importlib
 import re
 import signal
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -123,11 +122,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    for sign in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(sign, signal.default_int_handler)
-    try:
-        sys.exit(main())
-    except Fault as fault:
-        sys.exit(f"field: {fault}")
-    except KeyboardInterrupt:
-        sys.exit(130)
+    processes.run_main("field", main)

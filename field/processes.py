@@ -3,8 +3,9 @@
 import os
 import signal
 import subprocess
+import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -65,3 +66,15 @@ def stop_all() -> None:
         processes = list(_running)
     for process in processes:
         _stop(process)
+
+
+def run_main(name: str, main: Callable[[], int | None]) -> None:
+    """Exits with what `main` gives. A signal to end acts as Ctrl-C does, so that started programs are stopped."""
+    for sign in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(sign, signal.default_int_handler)
+    try:
+        sys.exit(main())
+    except Fault as fault:
+        sys.exit(f"{name}: {fault}")
+    except KeyboardInterrupt:
+        sys.exit(130)

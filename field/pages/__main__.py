@@ -3,8 +3,6 @@
 import argparse
 import json
 import shutil
-import signal
-import sys
 from itertools import chain
 from pathlib import Path
 
@@ -70,11 +68,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    for sign in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(sign, signal.default_int_handler)
-    try:
-        main()
-    except Fault as fault:
-        sys.exit(f"field-pages: {fault}")
-    except KeyboardInterrupt:
-        sys.exit(130)
+    processes.run_main("field-pages", main)

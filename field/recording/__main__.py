@@ -3,14 +3,12 @@
 import argparse
 import os
 import shutil
-import signal
-import sys
 import tempfile
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from field import report, tasks
+from field import processes, report, tasks
 from field.__main__ import load
 from field.application import PASSWORD, Application
 from field.jevhost import Jevhost
@@ -92,11 +90,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    for sign in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(sign, signal.default_int_handler)
-    try:
-        sys.exit(main())
-    except Fault as fault:
-        sys.exit(f"field-record: {fault}")
-    except KeyboardInterrupt:
-        sys.exit(130)
+    processes.run_main("field-record", main)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jevhost_engine::{Settings, Suite, SuiteOptions};
-use jevhost_flow::{Config, Error, Loader, PolicyEntry, Report, parse_origin};
+use jevhost_flow::{Config, Error, Flow, Loader, PolicyEntry, Report, parse_origin};
 use jevhost_policy::Compiler;
 use url::Url;
 
@@ -224,4 +224,16 @@ pub fn output(config: &Config) -> PathBuf {
 
 pub fn writer(config: &Config, json: bool) -> ResultWriter {
     ResultWriter { reports: config.reports.clone(), folder: RunFolder::under(&output(config)), json }
+}
+
+/// The flow that leads to a command's page, and the URL to open once it has run.
+pub fn start<'a>(
+    loader: &Loader,
+    after: Option<&Path>,
+    url: Option<&'a str>,
+) -> Result<(Flow, Option<&'a str>), Error> {
+    match after {
+        Some(file) => Ok((loader.load(file)?, url)),
+        None => Ok((loader.blank_at(url)?, None)),
+    }
 }

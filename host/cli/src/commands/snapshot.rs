@@ -31,10 +31,7 @@ pub async fn run(args: &Args, json: bool) -> Outcome {
         config.judge = Some("none".to_owned());
     }
     let loader = args.flows.loader(&config)?;
-    let (flow, then) = match &args.after {
-        Some(file) => (loader.load(file)?, args.url.as_deref()),
-        None => (loader.blank_at(args.url.as_deref())?, None),
-    };
+    let (flow, then) = flags::start(&loader, args.after.as_deref(), args.url.as_deref())?;
     let host = Host::new(flags::settings(&config)?)?;
     host.check(&flow).await?;
     let snapshot = host.snapshot(flow, then).await;

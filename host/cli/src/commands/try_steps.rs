@@ -29,10 +29,7 @@ pub struct Args {
 pub async fn run(args: &Args, json: bool) -> Outcome {
     let config = args.host.config()?;
     let loader = args.flows.loader(&config)?;
-    let (flow, then) = match &args.after {
-        Some(file) => (loader.load(file)?, args.url.as_deref()),
-        None => (loader.blank_at(args.url.as_deref())?, None),
-    };
+    let (flow, then) = flags::start(&loader, args.after.as_deref(), args.url.as_deref())?;
     let host = Host::new(flags::settings(&config)?)?;
     host.check(&flow).await?;
 
